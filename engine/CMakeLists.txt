@@ -1,0 +1,23 @@
+oodscope_module(core LIBRARIES Threads::Threads)
+oodscope_module(metrics USES core)
+oodscope_module(score USES core)
+
+# Networks and executors need only LibTorch, so that they build on a GPU host with nothing but a PyTorch wheel.
+if(TARGET DNNL::dnnl)
+    oodscope_module(model EXCLUDE "/model/files/" USES core LIBRARIES LibTorch::LibTorch OpenMP::OpenMP_CXX DNNL::dnnl)
+    target_compile_definitions(oodscope_model PRIVATE OODSCOPE_WITH_ONEDNN)
+else()
+    oodscope_module(model EXCLUDE "/model/(files/|onednn_)" USES core LIBRARIES LibTorch::LibTorch OpenMP::OpenMP_CXX)
+endif()
+oodscope_module(train USES core model LIBRARIES LibTorch::LibTorch)
+if(OODSCOPE_DEVICE_CHECK_ONLY)
+    return()
+endif()
+
+oodscope_module(formats USES core LIBRARIES nlohmann_json::nlohmann_json zip::zip xxhash::xxhash)
+oodscope_module(model_files FOLDER model/files USES core formats model LIBRARIES LibTorch::LibTorch)
+oodscope_module(images USES core
+    LIBRARIES LibTorch::LibTorch opencv_core opencv_imgproc opencv_imgcodecs libjpeg-turbo::turbojpeg)
+oodscope_module(store USES core formats LIBRARIES nlohmann_json::nlohmann_json)
+oodscope_module(pipeline USES core formats metrics images model model_files score train store
+    LIBRARIES LibTorch::LibTorch)

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/outputs.h"
+#include "core/preprocessing.h"
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace oodscope {
+
+/// Where a model's h and g come from.
+enum class Decomposition : std::uint8_t {
+    None,    ///< Its features could not be found.
+    Derived, ///< An ordinary last layer, factored as h = z/‖f‖ and g = 1/‖f‖. Every view and export says so.
+    Trained, ///< A DeConf head.
+};
+
+enum class PreprocessingOrigin : std::uint8_t { Guessed, Model, User };
+
+struct ModelInfo {
+    std::string name;
+    std::filesystem::path path;
+    std::string format;       ///< "safetensors", "TorchScript"…
+    std::string architecture; ///< "ResNet-20 (CIFAR form)"
+    std::string head;         ///< "linear", "DeConf-C"…
+    std::string hash;
+    std::size_t parameters = 0;
+    OutputLayout layout;
+    Decomposition decomposition = Decomposition::None;
+    Preprocessing preprocessing;
+    PreprocessingOrigin preprocessingOrigin = PreprocessingOrigin::Guessed;
+    std::string device;             ///< "CPU", or the GPU's name.
+    std::vector<std::string> notes; ///< Sentences on what was assumed or had to be changed.
+};
+
+} // namespace oodscope

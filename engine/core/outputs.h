@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+namespace oodscope {
+
+/// The named arrays that one forward pass leaves for an image. An array that the model lacks is empty.
+struct ImageOutputs {
+    std::span<const float> logits;
+    std::span<const float> features; ///< The input of the last layer.
+    std::span<const float> h;        ///< A DeConf head's dividend, by class.
+    std::span<const float> g;        ///< Its divisor: one number.
+};
+
+/// How those arrays lie, one after another, in an image's row of floats.
+struct OutputLayout {
+    std::size_t classes = 0;
+    std::size_t features = 0;
+    bool decomposed = false;
+
+    std::size_t rowWidth() const { return classes + features + (decomposed ? classes + 1 : 0); }
+
+    ImageOutputs split(std::span<const float> row) const {
+        const auto rest = row.subspan(classes + features);
+        return {row.first(classes), row.subspan(classes, features), rest.first(decomposed ? classes : 0),
+                rest.last(decomposed ? 1 : 0)};
+    }
+};
+
+/// The rows of several images. Immutable, and cheap to copy: `owner` keeps the memory or the mapping alive.
+struct OutputChunk {
+    std::shared_ptr<const void> owner;
+    std::span<const float> values;
+};
+
+struct RowLocation {
+    std::uint32_t chunk = 0;
+    std::uint32_t row = 0;
+};
+
+} // namespace oodscope

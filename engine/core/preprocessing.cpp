@@ -1,0 +1,67 @@
+#include "core/preprocessing.h"
+
+#include "core/error.h"
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+#include "core/text.h"
+
+namespace oodscope {
+namespace {
+
+void validate(const Preprocessing& settings) {
+    const auto [shorter, longer] = std::minmax(settings.size.width, settings.size.height);
+    if (shorter < 1 || longer > Preprocessing::largestSide) {
+        throw InputError("The input size must be from 1 to " + std::to_string(Preprocessing::largestSide) +
+                         " pixels.");
+    }
+    if (!(settings.crop >= 0.1 && settings.crop <= 1)) {
+        throw InputError("The crop must be from 0.1 to 1.");
+    }
+    if (!std::ranges::all_of(settings.mean, [](double mean) { return mean >= 0 && mean <= 1; })) {
+        throw InputError("The mean must be from 0 to 1. Divide values in 0..255 by 255.");
+    }
+    if (!std::ranges::all_of(settings.std, [](double spread) { return spread > 0 && spread <= 1; })) {
+        throw InputError("The std must be above 0 and at most 1. Divide values in 0..255 by 255.");
+    }
+}
+
+std::string listed(const ChannelValues& values) {
+    return exactText(values[0]) + "," + exactText(values[1]) + "," + exactText(values[2]);
+}
+
+} // namespace
+
+PreprocessingChoices PreprocessingChoices::allOf(const Preprocessing& preprocessing) {
+    return {preprocessing.size, preprocessing.resize, preprocessing.crop, preprocessing.interpolation,
+            preprocessing.mean, preprocessing.std,    preprocessing.bgr};
+}
+
+Preprocessing PreprocessingChoices::appliedTo(Preprocessing base) const {
+    base.size = size.value_or(base.size);
+    base.resize = resize.value_or(base.resize);
+    base.crop = crop.value_or(base.crop);
+    base.interpolation = interpolation.value_or(base.interpolation);
+    base.mean = mean.value_or(base.mean);
+    base.std = std.value_or(base.std);
+    base.bgr = bgr.value_or(base.bgr);
+    validate(base);
+    return base;
+}
+
+std::string describe(const Preprocessing& preprocessing) {
+    std::ostringstream line;
+    line << preprocessing.size.height << "x" << preprocessing.size.width << " px, "
+         << resizeNames.at(static_cast<std::size_t>(preprocessing.resize));
+    if (preprocessing.resize == Resize::Crop) {
+        line << " " << exactText(preprocessing.crop);
+    }
+    line << ", " << interpolationNames.at(static_cast<std::size_t>(preprocessing.interpolation)) << ", mean "
+         << listed(preprocessing.mean) << ", std " << listed(preprocessing.std)
+         << (preprocessing.bgr ? ", BGR" : ", RGB");
+    return line.str();
+}
+
+} // namespace oodscope

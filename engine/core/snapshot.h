@@ -1,0 +1,126 @@
+#pragma once
+
+#include "core/figures.h"
+#include "core/image_list.h"
+#include "core/model_info.h"
+#include "core/role.h"
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace oodscope {
+
+/// Names a set for as long as its session lasts, and is never used again.
+enum class SetId : std::uint32_t {};
+
+struct ImageRef {
+    SetId set{};
+    std::uint32_t index = 0; ///< Into the set's ImageList and columns.
+
+    auto operator<=>(const ImageRef&) const = default;
+};
+
+struct ScoreInfo {
+    std::string id;      ///< "gen"
+    std::string title;   ///< "GEN"
+    std::string summary; ///< What it measures, in a sentence.
+    /// The value is the log-odds of a probability. The window shows that probability.
+    bool isLogOdds = false;
+    std::string unavailable; ///< Why this model cannot give it; empty when it can.
+};
+
+enum class ImageState : std::uint8_t { Waiting, Scored, Failed };
+
+/// A value for each image of a set. All but `state` mean something only where the image is Scored.
+struct SetColumns {
+    std::vector<ImageState> state;
+    std::vector<std::int32_t> predicted;
+    std::vector<double> confidence;
+    std::vector<double> entropy; ///< In nats.
+    std::vector<double> h;       ///< Of the predicted class. NaN, like g, with Decomposition::None.
+    std::vector<double> g;
+    std::vector<std::vector<double>>
+        scores; ///< In the order of Snapshot::scores; empty for an unavailable one.
+    std::vector<RowLocation> location;
+};
+
+inline constexpr std::int32_t noLabel = -1;
+
+/// found = scored + failed + skipped + waiting.
+struct SetCounts {
+    std::size_t found = 0;
+    std::size_t scored = 0;
+    std::size_t failed = 0;
+    std::size_t skipped = 0;
+    std::size_t waiting = 0;
+};
+
+struct SetView {
+    SetId id{};
+    std::string name; ///< Unique in the session.
+    Role role = Role::Audit;
+    SetCounts counts;
+    std::shared_ptr<const ImageList> images;   ///< Never null.
+    std::shared_ptr<const SetColumns> columns; ///< Never null; all Waiting while there is no model.
+    std::vector<std::int32_t> classOfFolder;   ///< For each of images->folders: a class, or noLabel.
+    std::shared_ptr<const std::vector<Problem>> failures;    ///< Never null. Skipped files are in `images`.
+    std::shared_ptr<const std::vector<double>> sortedScores; ///< The active score, ascending. Never null.
+    std::optional<Calibration> calibration; ///< With labelled, scored images. Outliers have no labels.
+    std::optional<Detection> detection;     ///< For an ood set, against the ID images, by the active score.
+    std::vector<std::string> notes;         ///< Sentences on what was assumed, or looks wrong.
+
+    std::int32_t labelOf(std::size_t index) const {
+        const std::int32_t folder = images->folderOf[index];
+        return folder == ImageList::noFolder ? noLabel : classOfFolder[static_cast<std::size_t>(folder)];
+    }
+    bool isScored(std::size_t index) const { return columns->state[index] == ImageState::Scored; }
+};
+
+enum class Activity : std::uint8_t { Idle, LoadingModel, Scanning, Scoring, Paused, Cancelled };
+
+struct Progress {
+    Activity activity = Activity::Idle;
+    std::string subject;  ///< The model being loaded or the folder being scanned.
+    std::size_t done = 0; ///< Images scored or failed, over all sets.
+    std::size_t total = 0;
+    std::size_t fromCache = 0;  ///< How many of `done` did not need the model.
+    double imagesPerSecond = 0; ///< 0 until it is known.
+    double secondsScoring = 0;  ///< Spent by the present model, pauses left out.
+    std::optional<double> secondsLeft;
+};
+
+/// A request that could not be met. What the session held before it is unchanged.
+struct Refusal {
+    std::string message;
+    bool causedByInput = true; ///< False for a fault of ours or of the machine.
+};
+
+/// Everything that a session knows at one moment. Immutable, so any thread may keep and read it.
+/// Images are scored in a shuffled order, so the figures of an unfinished set come from a fair sample.
+struct Snapshot {
+    Progress progress;
+    std::optional<ModelInfo> model;
+    std::shared_ptr<const std::vector<std::string>> classNames; ///< One for each class; null with no model.
+    std::vector<ScoreInfo> scores; ///< Always the whole registry; `auto` is first.
+    std::size_t activeScore = 0;
+    int bins = 15;
+    std::vector<SetView> sets;
+    /// The active score over all id sets together, ascending. Never null.
+    std::shared_ptr<const std::vector<double>> idScores = std::make_shared<const std::vector<double>>();
+    std::vector<OutputChunk> outputs; ///< What SetColumns::location points into.
+    std::vector<Refusal> refusals;    ///< Only ever grows.
+    /// Changes whenever anything but `progress` and `refusals` does.
+    std::uint64_t revision = 0;
+
+    const SetView* find(SetId id) const {
+        const auto found = std::ranges::find(sets, id, &SetView::id);
+        return found == sets.end() ? nullptr : &*found;
+    }
+};
+
+using SnapshotPtr = std::shared_ptr<const Snapshot>;
+
+} // namespace oodscope

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <span>
+
+namespace oodscope {
+
+/// Unpacks an archive held in memory into `folder`.
+void unpackZip(std::span<const std::byte> archive, const std::filesystem::path& folder);
+
+} // namespace oodscope

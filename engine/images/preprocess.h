@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/picture.h"
+#include "core/preprocessing.h"
+
+#include <span>
+
+namespace oodscope {
+
+/// Resizes as Pillow does and crops as torchvision does, into preprocessing.size.area() RGB pixels.
+/// Mean, std and channel order are left to the executor.
+void fitToInput(const Picture& picture, const Preprocessing& preprocessing, std::span<std::uint8_t> rgb);
+
+} // namespace oodscope

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/figures.h"
+
+#include <optional>
+#include <span>
+#include <vector>
+
+// Scores are finite and sorted ascending. Higher is more in-distribution, and equal scores form one step.
+namespace oodscope {
+
+/// None when either side is empty.
+std::optional<Detection> measureDetection(std::span<const double> id, std::span<const double> outliers);
+
+/// Points on the exact curve from (0, 0) to (1, 1), by falling threshold: every step, or about `mostPoints`
+/// of them spread along both axes. Costs O(mostPoints · log n). Empty when either side is.
+std::vector<RocPoint> rocPoints(std::span<const double> id, std::span<const double> outliers,
+                                std::size_t mostPoints);
+
+} // namespace oodscope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/role.h"
+
+#include <filesystem>
+
+namespace oodscope {
+
+enum class PathKind : std::uint8_t {
+    Model, ///< Any other file, or a folder with a model's configuration and weights. Loading has the last
+           ///< word.
+    ImageFolder,
+    ImageFile,
+    ClassList, ///< A .txt, .names or .json file.
+};
+
+/// What a dropped or named path is meant as. Reads no contents, so it is quick.
+PathKind kindOf(const std::filesystem::path& path);
+
+/// The role that a folder's name suggests, such as fit for "train". Audit, which feeds no figure, when in
+/// doubt.
+Role proposedRole(const std::filesystem::path& folder);
+
+} // namespace oodscope

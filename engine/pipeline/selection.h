@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/snapshot.h"
+
+#include <limits>
+#include <optional>
+#include <vector>
+
+namespace oodscope {
+
+/// Holds low ≤ value < high.
+struct Interval {
+    double low = -std::numeric_limits<double>::infinity();
+    double high = std::numeric_limits<double>::infinity();
+
+    bool contains(double value) const { return low <= value && value < high; }
+    bool operator==(const Interval&) const = default;
+};
+
+/// An image passes when it meets every condition that is set.
+struct ImageFilter {
+    std::optional<SetId> set; ///< With none, every set but fit; fit too when there is no other.
+    std::optional<Interval> score;
+    std::optional<Interval> h;
+    std::optional<Interval> g;
+    std::optional<int> reliabilityBin; ///< Labelled images in this bin of Calibration::bins.
+    std::optional<bool> accepted;      ///< Ignored with no threshold.
+
+    bool operator==(const ImageFilter&) const = default;
+};
+
+enum class SortKey : std::uint8_t { Score, Path, Set, Label, Predicted, Confidence, Entropy, H, G };
+
+struct ImageOrder {
+    SortKey key = SortKey::Score; ///< Ascending by score is least familiar first.
+    bool descending = false;
+
+    bool operator==(const ImageOrder&) const = default;
+};
+
+/// The scored images that pass, in order. It sorts, so call it off the interface thread.
+std::vector<ImageRef> selectImages(const Snapshot& snapshot, const ImageFilter& filter, ImageOrder order,
+                                   std::optional<double> threshold);
+
+} // namespace oodscope

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/digest.h"
+#include "core/image_list.h"
+#include "core/outputs.h"
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace oodscope {
+
+/// OODSCOPE_CACHE, or else the user's cache folder.
+std::filesystem::path defaultCacheFolder();
+
+/// Names one state of one file.
+Digest imageKey(const std::filesystem::path& file, const FileStamp& stamp);
+
+/// One run's outputs on disk, as immutable chunks that are written, renamed, then mapped read-only.
+/// It never throws over the disk: what is damaged, missing or unwritable is done without.
+/// For one thread, but any number of processes may share the folder.
+class OutputCache {
+public:
+    static constexpr std::uint64_t defaultCapBytes = std::uint64_t{20} << 30;
+
+    /// `run` covers all that the outputs depend on, the image aside. The cap is for the whole folder.
+    OutputCache(std::filesystem::path folder, Digest run, std::size_t rowWidth,
+                std::uint64_t capBytes = defaultCapBytes);
+
+    /// The image's row. It stays valid even when its file is evicted.
+    struct Hit {
+        OutputChunk chunk;
+        std::uint32_t row = 0;
+    };
+    std::optional<Hit> find(Digest image);
+
+    /// Stores a row for each key. Returns the rows mapped from disk, or none when they could not be written.
+    std::optional<OutputChunk> add(std::span<const Digest> images, std::span<const float> rows);
+
+private:
+};
+
+} // namespace oodscope
