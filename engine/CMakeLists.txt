@@ -17,7 +17,7 @@ endif()
 oodscope_module(formats USES core LIBRARIES nlohmann_json::nlohmann_json zip::zip xxhash::xxhash)
 oodscope_module(model_files FOLDER model/files USES core formats model LIBRARIES LibTorch::LibTorch)
 oodscope_module(images USES core
-    LIBRARIES LibTorch::LibTorch opencv_core opencv_imgproc opencv_imgcodecs libjpeg-turbo::turbojpeg)
+    LIBRARIES opencv_core opencv_imgproc opencv_imgcodecs libjpeg-turbo::jpeg png::png TIFF::TIFF)
 oodscope_module(store USES core formats LIBRARIES nlohmann_json::nlohmann_json)
 oodscope_module(pipeline USES core formats metrics images model model_files score train store
     LIBRARIES LibTorch::LibTorch)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/figures.h"
+#include "metrics/chance_gap.h"
 
 #include <cstdint>
 #include <optional>
@@ -23,6 +24,33 @@ public:
     std::optional<Calibration> result() const;
 
 private:
+    struct Bin {
+        std::size_t count = 0;
+        std::size_t right = 0;
+        double confidenceSum = 0;
+        ChanceGap chanceGap;
+    };
+    struct Answer {
+        double confidence = 0;
+        bool right = false;
+
+        bool operator<(const Answer& other) const { return confidence < other.confidence; }
+    };
+
+    void addToClasses(std::span<const double> logProbabilities, std::size_t label);
+    void remember(Answer answer);
+    std::vector<Answer> sortedAnswers() const;
+    double adaptiveEce() const;
+    double classwiseEce() const;
+
+    std::size_t classes_;
+    std::vector<Bin> bins_;
+    std::vector<double>
+        classGaps_; ///< For each bin, then class k: the sum of p_k, less the images of class k.
+    std::vector<Answer> answers_;
+    std::size_t sortedCount_ = 0; ///< How many of `answers_`, from the start, are in order.
+    double nllSum_ = 0;
+    double brierSum_ = 0;
 };
 
 } // namespace oodscope

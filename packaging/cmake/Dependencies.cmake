@@ -8,12 +8,13 @@ endif()
 find_package(dnnl CONFIG REQUIRED)
 find_package(OpenCV 4.13 REQUIRED COMPONENTS core imgproc imgcodecs)
 find_package(libjpeg-turbo 3 CONFIG REQUIRED)
+find_package(TIFF 4.5 REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 find_package(Qt6 6.8 REQUIRED COMPONENTS Widgets PrintSupport Concurrent Svg Test)
 
-# Neither ships a usable CMake package: xxHash has none, and libzip's asks for the headers of every codec.
-foreach(name xxhash zip)
+# None has a usable CMake package: xxHash has none, and libzip's and libpng's ask for their codecs' headers.
+foreach(name xxhash zip png)
     find_library(${name}_LIBRARY ${name} REQUIRED)
     find_path(${name}_INCLUDE_DIR ${name}.h REQUIRED)
     add_library(${name}::${name} UNKNOWN IMPORTED)

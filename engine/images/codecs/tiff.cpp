@@ -1,0 +1,107 @@
+// Uses libtiff itself. OpenCV gives no size before it allocates, and does not say what a fourth channel
+// holds.
+#include "images/codecs/codecs.h"
+#include "images/image_file.h"
+#include "images/opencv.h"
+
+#include <tiffio.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <memory>
+
+namespace oodscope::images {
+namespace {
+
+/// The first thing that libtiff complained of.
+using Complaint = std::array<char, 1024>;
+
+int onError(TIFF*, void* data, const char*, const char* format, va_list arguments) {
+    Complaint& complaint = *static_cast<Complaint*>(data);
+    if (complaint.front() == '\0') {
+        std::vsnprintf(complaint.data(), complaint.size(), format, arguments);
+    }
+    return 1;
+}
+
+/// Warnings are about odd tags, except those of the JPEG library, which fills in lost data.
+int onWarning(TIFF* tiff, void* data, const char* module, const char* format, va_list arguments) {
+    const bool isFromJpeg = module != nullptr && std::string_view(module) == "JPEGLib";
+    return isFromJpeg ? onError(tiff, data, module, format, arguments) : 1;
+}
+
+/// TIFFCleanup leaves the descriptor to its owner.
+using Tiff = std::unique_ptr<TIFF, decltype(&TIFFCleanup)>;
+
+Tiff openTiff(int descriptor, Complaint& complaint) {
+    constexpr tmsize_t largestStrip = tmsize_t{1} << 32;
+    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(),
+                                                                                   TIFFOpenOptionsFree);
+    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), onError, &complaint);
+    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), onWarning, &complaint);
+    TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), largestStrip);
+    // "m" forbids mapping, which would crash on a file that shrinks meanwhile.
+    return {TIFFFdOpenExt(descriptor, "TIFF", "rm", options.get()), TIFFCleanup};
+}
+
+template <typename Value>
+Value field(const Tiff& tiff, std::uint32_t tag) {
+    Value value = 0;
+    TIFFGetFieldDefaulted(tiff.get(), tag, &value);
+    return value;
+}
+
+/// libtiff multiplies colours by their alpha, except for grey that is interleaved with it.
+bool isPremultiplied(const TIFFRGBAImage& image) {
+    const bool isGrey =
+        image.photometric == PHOTOMETRIC_MINISBLACK || image.photometric == PHOTOMETRIC_MINISWHITE;
+    return !(isGrey && image.isContig != 0 && image.alpha == EXTRASAMPLE_UNASSALPHA);
+}
+
+Picture rasterOverWhite(PixelSize size, std::span<const std::uint32_t> raster, bool premultiplied) {
+    Picture picture = blankPicture(size);
+    std::uint8_t* out = picture.rgb.data();
+    for (const std::uint32_t pixel : raster) {
+        const unsigned alpha = TIFFGetA(pixel);
+        for (const unsigned level : {TIFFGetR(pixel), TIFFGetG(pixel), TIFFGetB(pixel)}) {
+            const unsigned shown = premultiplied ? level : multiplyLevels(level, alpha);
+            *out++ = static_cast<std::uint8_t>(std::min(shown + 255 - alpha, 255U));
+        }
+    }
+    return picture;
+}
+
+} // namespace
+
+StoredPicture decodeTiff(int descriptor, const Admit& admit) {
+    Complaint complaint{};
+    const Tiff tiff = openTiff(descriptor, complaint);
+    if (!tiff) {
+        throw undecodable("TIFF", complaint.data());
+    }
+    const PixelSize size = admit(field<std::uint32_t>(tiff, TIFFTAG_IMAGEWIDTH),
+                                 field<std::uint32_t>(tiff, TIFFTAG_IMAGELENGTH));
+    const auto sampleFormat = field<std::uint16_t>(tiff, TIFFTAG_SAMPLEFORMAT);
+    if (sampleFormat != SAMPLEFORMAT_UINT && sampleFormat != SAMPLEFORMAT_VOID) {
+        throw InputError("its samples are signed or floating-point, so black and white are not defined; "
+                         "convert it to 8 or 16 bits");
+    }
+
+    TIFFRGBAImage image{};
+    constexpr int stopOnError = 1;
+    if (TIFFRGBAImageBegin(&image, tiff.get(), stopOnError, complaint.data()) == 0) {
+        throw undecodable("TIFF", complaint.data());
+    }
+    const std::unique_ptr<TIFFRGBAImage, decltype(&TIFFRGBAImageEnd)> ending(&image, TIFFRGBAImageEnd);
+    image.req_orientation = image.orientation; // libtiff can flip but not turn, so it is to do neither.
+    std::vector<std::uint32_t> raster(size.area());
+    complaint.front() = '\0';
+    if (TIFFRGBAImageGet(&image, raster.data(), image.width, image.height) == 0 ||
+        complaint.front() != '\0') {
+        throw undecodable("TIFF", complaint.data());
+    }
+    return {rasterOverWhite(size, raster, isPremultiplied(image)), Orientation::fromTag(image.orientation)};
+}
+
+} // namespace oodscope::images

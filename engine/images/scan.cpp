@@ -1,0 +1,220 @@
+#include "images/scan.h"
+
+#include "core/error.h"
+#include "images/image_file.h"
+#include "images/signature.h"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <map>
+#include <memory>
+#include <set>
+
+#include <dirent.h>
+#include <fcntl.h>
+
+namespace oodscope {
+namespace {
+
+using namespace std::string_view_literals;
+
+bool isNamedAsImage(std::string_view name) {
+    // Those from "heic" on are not decoded. They were meant as images, so they fail aloud and are not
+    // skipped.
+    constexpr std::array extensions{"jpg"sv, "jpeg"sv, "jpe"sv, "jfif"sv, "png"sv,  "apng"sv, "webp"sv,
+                                    "tif"sv, "tiff"sv, "bmp"sv, "gif"sv,  "avif"sv, "heic"sv, "heif"sv,
+                                    "jxl"sv, "jp2"sv,  "ppm"sv, "pgm"sv,  "pbm"sv,  "pnm"sv};
+    const std::size_t dot = name.rfind('.');
+    const auto lower = [](char letter) {
+        return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+    };
+    return dot != std::string_view::npos && std::ranges::any_of(extensions, [&](std::string_view extension) {
+               return std::ranges::equal(name.substr(dot + 1), extension, {}, lower);
+           });
+}
+
+/// The dots in "scan.0001" and "12.30.05 final" start no extension.
+bool hasExtension(std::string_view name) {
+    constexpr std::size_t longestExtension = 5;
+    const std::size_t dot = name.rfind('.');
+    const std::string_view tail = dot == std::string_view::npos ? "" : name.substr(dot + 1);
+    return tail.size() <= longestExtension && tail.find_first_not_of("0123456789") != std::string_view::npos;
+}
+
+bool isClutter(std::string_view name) {
+    constexpr std::array names{"__MACOSX"sv, "__pycache__"sv,  "Thumbs.db"sv,  "desktop.ini"sv,
+                               "@eaDir"sv,   "$RECYCLE.BIN"sv, "lost+found"sv, "System Volume Information"sv};
+    return name.starts_with('.') || std::ranges::find(names, name) != names.end();
+}
+
+InputError unusableRoot(const std::filesystem::path& root, int error) {
+    return InputError("Cannot read the folder " + root.string() + ": " +
+                      (error == ENOTDIR ? "it is a file, not a folder" : images::reasonFor(error)) + ".");
+}
+
+using Folder = std::unique_ptr<DIR, decltype([](DIR* folder) { closedir(folder); })>;
+using FolderIdentity = std::pair<dev_t, ino_t>;
+
+class Scanner {
+public:
+    Scanner(std::filesystem::path root, std::stop_token stop) : stop_(std::move(stop)) {
+        list_.root = std::move(root);
+    }
+
+    ImageList scan() && {
+        waiting_.insert({false, ""});
+        while (!waiting_.empty()) {
+            readFolder(waiting_.extract(waiting_.begin()).value());
+        }
+        std::ranges::sort(found_, {}, &Found::path);
+        std::ranges::sort(list_.skipped, {}, &Problem::path);
+        std::ranges::sort(list_.unreadable, {}, &Problem::path);
+        fillColumns();
+        return std::move(list_);
+    }
+
+private:
+    struct Found {
+        std::string path;
+        FileStamp stamp;
+    };
+    /// Links sort last, so a folder that can be reached both ways is listed under its real name.
+    struct Waiting {
+        bool isThroughLink = false;
+        std::string path;
+
+        auto operator<=>(const Waiting&) const = default;
+    };
+
+    void readFolder(const Waiting& where) {
+        const Folder folder(opendir((list_.root / where.path).c_str()));
+        struct stat status{};
+        if (!folder || fstat(dirfd(folder.get()), &status) != 0) {
+            noteUnreadable(where.path, errno);
+            return;
+        }
+        if (!visited_.emplace(status.st_dev, status.st_ino).second) {
+            list_.skipped.push_back({where.path, "it leads to a folder that is already listed"});
+            return;
+        }
+        if (where.isThroughLink && isAboveRoot(where.path)) {
+            list_.skipped.push_back({where.path, "it leads to a folder that holds this set"});
+            return;
+        }
+        while (true) {
+            throwIfStopped(stop_);
+            errno = 0;
+            const dirent* entry = readdir(folder.get());
+            if (entry == nullptr) {
+                break;
+            }
+            if (entry->d_name != "."sv && entry->d_name != ".."sv) {
+                readEntry(where, dirfd(folder.get()), entry->d_name);
+            }
+        }
+        if (errno != 0) {
+            noteUnreadable(where.path, errno);
+        }
+    }
+
+    /// Following a link to "..", say, would mix the neighbouring sets into this one.
+    bool isAboveRoot(const std::string& path) const {
+        std::error_code error;
+        const auto target = std::filesystem::canonical(list_.root / path, error);
+        return !error && std::ranges::mismatch(target, list_.root).in1 == target.end();
+    }
+
+    void readEntry(const Waiting& where, int folder, const char* name) {
+        std::string path = where.path.empty() ? name : where.path + '/' + name;
+        if (isClutter(name)) {
+            list_.skipped.push_back({std::move(path), "it is hidden or belongs to the system"});
+            return;
+        }
+        struct stat status{};
+        const bool exists = fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0;
+        const bool isLink = exists && S_ISLNK(status.st_mode);
+        if (!exists || (isLink && fstatat(folder, name, &status, 0) != 0)) {
+            const int error = errno;
+            list_.unreadable.push_back({std::move(path), isLink && error == ENOENT
+                                                             ? "the link leads nowhere"
+                                                             : images::reasonFor(error)});
+        } else if (S_ISDIR(status.st_mode)) {
+            waiting_.insert({where.isThroughLink || isLink, std::move(path)});
+        } else if (!S_ISREG(status.st_mode)) {
+            list_.skipped.push_back({std::move(path), "it is not a regular file"});
+        } else if (isNamedAsImage(name) || (!hasExtension(name) && mayBeImage(path))) {
+            found_.push_back({std::move(path), images::stampOf(status)});
+        } else {
+            list_.skipped.push_back({std::move(path), "it is not an image"});
+        }
+    }
+
+    bool mayBeImage(const std::string& path) const {
+        try {
+            images::ImageFile file(list_.root / path);
+            const std::string_view head = file.head(images::signatureLength);
+            return images::formatOf(head) || !images::unsupportedFormatOf(head).empty();
+        } catch (const InputError&) {
+            return true; // Decoding will fail, and give the reason.
+        }
+    }
+
+    void noteUnreadable(const std::string& path, int error) {
+        if (path.empty()) {
+            throw unusableRoot(list_.root, error);
+        }
+        list_.unreadable.push_back({path, images::reasonFor(error)});
+    }
+
+    void fillColumns() {
+        const auto topFolder = [](std::string_view path) {
+            const std::size_t slash = path.find('/');
+            return path.substr(0, slash == std::string_view::npos ? 0 : slash);
+        };
+        // Folders need an order of their own: "a" comes before "a b", but "a/1" after "a b/1".
+        std::map<std::string, std::int32_t, std::less<>> indexOf;
+        for (const Found& image : found_) {
+            if (!indexOf.contains(topFolder(image.path))) {
+                indexOf.emplace(topFolder(image.path), ImageList::noFolder);
+            }
+        }
+        for (auto& [name, index] : indexOf) {
+            if (!name.empty()) {
+                index = static_cast<std::int32_t>(list_.folders.size());
+                list_.folders.push_back(name);
+            }
+        }
+        list_.paths.reserve(found_.size());
+        list_.stamps.reserve(found_.size());
+        list_.folderOf.reserve(found_.size());
+        for (Found& image : found_) {
+            list_.folderOf.push_back(indexOf.find(topFolder(image.path))->second);
+            list_.stamps.push_back(image.stamp);
+            list_.paths.push_back(std::move(image.path));
+        }
+    }
+
+    std::stop_token stop_;
+    ImageList list_;
+    std::vector<Found> found_;
+    std::set<Waiting> waiting_;
+    std::set<FolderIdentity> visited_;
+};
+
+} // namespace
+
+bool hasImageExtension(const std::filesystem::path& file) {
+    return isNamedAsImage(file.filename().native());
+}
+
+ImageList scanFolder(const std::filesystem::path& root, const std::stop_token& stop) {
+    std::error_code error;
+    std::filesystem::path canonical = std::filesystem::canonical(root, error);
+    if (error) {
+        throw unusableRoot(root, error.value());
+    }
+    return Scanner(std::move(canonical), stop).scan();
+}
+
+} // namespace oodscope
