@@ -6,7 +6,7 @@
 
 namespace oodscope {
 
-/// Unpacks an archive held in memory into `folder`.
+/// Unpacks an archive held in memory into `folder`. Throws InputError.
 void unpackZip(std::span<const std::byte> archive, const std::filesystem::path& folder);
 
 } // namespace oodscope

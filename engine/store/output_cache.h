@@ -3,15 +3,18 @@
 #include "core/digest.h"
 #include "core/image_list.h"
 #include "core/outputs.h"
+#include "store/cache_chunk.h"
+#include "store/cache_folder.h"
 
 #include <filesystem>
 #include <optional>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 namespace oodscope {
 
-/// OODSCOPE_CACHE, or else the user's cache folder.
+/// OODSCOPE_CACHE, or else the user's cache folder. Empty, which stores nothing, for a user with no home.
 std::filesystem::path defaultCacheFolder();
 
 /// Names one state of one file.
@@ -39,6 +42,19 @@ public:
     std::optional<OutputChunk> add(std::span<const Digest> images, std::span<const float> rows);
 
 private:
+    struct Chunk {
+        ChunkFile file;
+        std::optional<OutputChunk> rows; ///< Once they have been verified.
+        bool lost = false;
+    };
+
+    void remember(Chunk chunk, std::span<const Digest> images);
+
+    CacheFolder folder_;
+    ChunkOwner owner_;
+    std::vector<Chunk> chunks_;
+    /// Two processes may both have stored an image, and one of the two chunks may turn out damaged.
+    std::unordered_multimap<Digest, RowLocation, Digest::Hasher> locations_;
 };
 
 } // namespace oodscope

@@ -1,0 +1,154 @@
+#include "formats/class_file.h"
+
+#include "formats/class_json.h"
+#include "formats/file_fault.h"
+#include "formats/input_file.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace oodscope {
+namespace {
+
+constexpr std::string_view digits = "0123456789";
+constexpr std::string_view separators = " \t,:;";
+
+FileFault faultOnLine(std::size_t index, const std::string& whatItHas, std::string_view nextStep) {
+    return FileFault("has " + whatItHas + " on line " + std::to_string(index + 1) + ". " +
+                     std::string(nextStep));
+}
+
+/// A line such as "n01440764 tench" or "3: cat". Both parts are empty when it has no such form.
+struct KeyedLine {
+    std::string_view key;
+    std::string_view name;
+};
+
+KeyedLine splitKey(std::string_view line) {
+    const std::size_t keyEnd = line.find_first_of(separators);
+    const std::size_t nameStart = line.find_first_not_of(separators, keyEnd);
+    return nameStart == std::string_view::npos ? KeyedLine{}
+                                               : KeyedLine{line.substr(0, keyEnd), line.substr(nameStart)};
+}
+
+bool isNumber(std::string_view text) {
+    return !text.empty() && text.find_first_not_of(digits) == std::string_view::npos;
+}
+
+bool isSynsetLine(std::string_view line) {
+    const std::string_view key = splitKey(line).key;
+    return key.size() == 9 && key.starts_with('n') && isNumber(key.substr(1));
+}
+
+bool isNumberedLine(std::string_view line) {
+    return isNumber(splitKey(line).key);
+}
+
+bool isPlainText(std::string_view line) {
+    if (std::ranges::any_of(line, [](unsigned char letter) { return letter < ' ' && letter != '\t'; })) {
+        return false;
+    }
+    try {
+        return !Json(line).dump().empty(); // Refuses what is not UTF-8.
+    } catch (const Json::type_error&) {
+        return false;
+    }
+}
+
+std::vector<std::string_view> linesOf(std::string_view text) {
+    std::vector<std::string_view> lines;
+    for (const auto part : std::views::split(text.substr(0, text.find_last_not_of(" \t\r\n") + 1), '\n')) {
+        const std::string_view line = trimmed({part.begin(), part.end()});
+        if (!isPlainText(line)) {
+            throw faultOnLine(lines.size(), "something that is not UTF-8 text",
+                              "Save it as UTF-8, with a class name on each line.");
+        }
+        if (line.empty() || line.starts_with("# ")) {
+            throw faultOnLine(
+                lines.size(), line.empty() ? "no name" : "a comment",
+                "Remove that line or name its class, since it would shift every class after it.");
+        }
+        lines.push_back(line);
+    }
+    if (lines.empty()) {
+        throw FileFault("names no classes. Put a name on each line, in the order of the model's outputs.");
+    }
+    return lines;
+}
+
+ClassName synsetClass(std::string_view line, std::size_t index) {
+    if (!isSynsetLine(line)) {
+        throw faultOnLine(index, "no WordNet id with a name",
+                          "Give it one as on the other lines, or remove it.");
+    }
+    const auto [id, synonyms] = splitKey(line);
+    ClassName name = classFromSynonyms(synonyms);
+    name.aliases.emplace(name.aliases.begin(), id);
+    return name;
+}
+
+ClassName numberedClass(std::string_view line, std::size_t index) {
+    const auto [number, name] = splitKey(line);
+    if (!isNumber(number) ||
+        number.substr(std::min(number.find_first_not_of('0'), number.size() - 1)) != std::to_string(index)) {
+        throw faultOnLine(
+            index, inQuotes(line) + " in place of class " + std::to_string(index),
+            "Number the lines from 0, in order and with no title, or give the names as a JSON list.");
+    }
+    return {std::string(name), {std::string(line)}};
+}
+
+ClassName plainClass(std::string_view line, std::size_t /*index*/) {
+    return {.shown = std::string(line)};
+}
+
+ClassList classesFromLines(std::string_view text) {
+    const auto lines = linesOf(text);
+    // The first line is left out, since it may be a title. A few names may well start with a number.
+    const auto judged = std::span(lines).subspan(lines.size() > 2 ? 1 : 0);
+    const auto classOn = std::ranges::any_of(lines, isSynsetLine)      ? synsetClass
+                         : std::ranges::all_of(judged, isNumberedLine) ? numberedClass
+                                                                       : plainClass;
+    ClassList classes;
+    for (const std::string_view line : lines) {
+        classes.push_back(classOn(line, classes.size()));
+    }
+    return classes;
+}
+
+ClassList classesFromJsonText(std::string_view text) {
+    try {
+        const Json json = Json::parse(text);
+        for (const char* key : {"id2label", "label_names"}) {
+            if (json.contains(key)) {
+                return classesFromJson(json.at(key));
+            }
+        }
+        return classesFromJson(json);
+    } catch (const Json::parse_error& error) {
+        throw faultOnLine(std::ranges::count(text.substr(0, error.byte - 1), '\n'),
+                          "something that is not valid JSON",
+                          "Correct it, or put a plain name on each line.");
+    } catch (const Json::out_of_range&) {
+        throw FileFault("has a number that is too large. Give each class a name in quotes.");
+    }
+}
+
+} // namespace
+
+ClassList readClassFile(const std::filesystem::path& file) {
+    return namingFile(file, [&] {
+        const InputFile input(file);
+        if (input.size() > longestJson) {
+            throw beyondLimit("a class list may take " + std::to_string(longestJson >> 20) + " MiB at most");
+        }
+        const std::string contents = input.head(longestJson);
+        constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
+        const auto text =
+            std::string_view(contents).substr(contents.starts_with(byteOrderMark) ? byteOrderMark.size() : 0);
+        const bool isJson = trimmed(text).starts_with('[') || trimmed(text).starts_with('{');
+        return isJson ? classesFromJsonText(text) : classesFromLines(text);
+    });
+}
+
+} // namespace oodscope

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/class_list.h"
+#include "formats/json.h"
+
+#include <string_view>
+
+namespace oodscope {
+
+/// From a list, or from an object whose keys are the numbers 0 to n − 1. Throws FileFault.
+ClassList classesFromJson(const Json& names);
+
+/// From "tench, Tinca tinca": the first is shown, and all are aliases.
+ClassName classFromSynonyms(std::string_view synonyms);
+
+std::string_view trimmed(std::string_view text);
+
+} // namespace oodscope

@@ -1,0 +1,72 @@
+#include "formats/model_file.h"
+
+#include "formats/checkpoint/checkpoint.h"
+#include "formats/foreign_file.h"
+#include "formats/hash.h"
+#include "formats/safetensors_reader.h"
+
+namespace oodscope {
+namespace {
+
+constexpr std::uint64_t largestModel = std::uint64_t{16} << 30;
+constexpr std::uint64_t bytesThatIdentify = 1024;
+
+void requireModelSize(const InputFile& file) {
+    if (file.size() > largestModel) {
+        throw beyondLimit("it is larger than " + std::to_string(largestModel >> 30) + " GiB");
+    }
+}
+
+ModelFile readZipModel(const InputFile& file) {
+    const ZipReader archive(file);
+    // PyTorch puts everything in one folder, and takes its name from the first entry.
+    const std::string_view first = archive.entryCount() == 0 ? "" : archive.entry(0).name;
+    const std::string root(first.substr(0, first.find('/') + 1));
+    if (archive.find(root + "archive_format") || archive.find(root + "serialized_exported_program.json")) {
+        throw FileFault("is a torch.export program (.pt2), which only Python can load. Export the model as "
+                        "TorchScript (torch.jit.trace) or as a state dict (torch.save).");
+    }
+    if (!archive.find(root + "data.pkl")) {
+        throw foreignZip();
+    }
+    requireModelSize(file);
+    archive.requireModestExpansion();
+    if (archive.find(root + "constants.pkl")) {
+        return {.format = ModelFormat::TorchScript,
+                .script = std::make_shared<const Bytes>(file.read(0, file.size()))};
+    }
+    return {.format = ModelFormat::TorchZip, .weights = readZipCheckpoint(archive, root)};
+}
+
+ModelFile readByContent(const InputFile& file) {
+    const std::string head = file.head(bytesThatIdentify);
+    // This comes first because a header's length may spell another format's signature.
+    if (startsAsSafetensors(head)) {
+        requireModelSize(file);
+        return {.format = ModelFormat::Safetensors, .weights = readSafetensors(file)};
+    }
+    if (startsAsLegacyCheckpoint(head)) {
+        requireModelSize(file);
+        return {.format = ModelFormat::TorchLegacy, .weights = readLegacyCheckpoint(file)};
+    }
+    if (head.starts_with("PK\x03\x04") || head.starts_with("PK\x05\x06")) {
+        return readZipModel(file);
+    }
+    throw foreignFile(head);
+}
+
+} // namespace
+
+ModelFile readModelFile(const std::filesystem::path& file) {
+    return namingFile(file, [&] {
+        const InputFile input(file);
+        ModelFile model = readByContent(input);
+        model.digest = digestOfFile(input);
+        if (input.changedSinceOpened()) {
+            throw FileFault("changed while it was being read. Open it again once it has been written.");
+        }
+        return model;
+    });
+}
+
+} // namespace oodscope
