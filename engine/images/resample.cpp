@@ -1,5 +1,6 @@
 // A separable convolution whose kernel widens with the reduction. To give the levels that models were trained
 // and measured on, it rounds where Pillow does: weights to 22 bits, and pixels to 8 after each axis.
+// Width goes first. Pillow 13 starts with the height of some tall pictures, and so rounds those differently.
 #include "images/resample.h"
 
 #include "images/opencv.h"
@@ -181,7 +182,7 @@ void resample(const Picture& picture, Window columns, Window rows, Interpolation
         whole(down.source(), cv::Range(across.source().start * channels, across.source().end * channels));
     cv::Mat target(rows.length, columns.length * channels, CV_8U, rgb.data());
 
-    // Widening a tall strip first would make it huge. Pillow changes its order at the same point.
+    // Widening a tall strip first would make it huge.
     constexpr int tallRatio = 100;
     cv::Mat halfway;
     if (height > width * tallRatio && rows.resized < height) {

@@ -17,7 +17,7 @@ struct Window {
     static Window whole(int length) { return {length, 0, length}; }
 };
 
-/// An antialiased resize and a crop in one, with the very levels that Pillow gives. Only the pixels that are
+/// An antialiased resize and a crop in one, rounded as Pillow does it. Only the pixels that are
 /// kept are computed, so a thin strip costs no more than a square.
 void resample(const Picture& picture, Window columns, Window rows, Interpolation interpolation,
               std::span<std::uint8_t> rgb);

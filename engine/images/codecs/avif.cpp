@@ -89,6 +89,14 @@ int bitsFrom(const Box& av1Configuration) {
     return isDeep ? (hasTwelve ? 12 : 10) : 8;
 }
 
+bool isVideoRange(const std::vector<Box>& properties) {
+    return std::ranges::any_of(properties, [](const Box& property) {
+        constexpr std::size_t rangeOffset = 10;
+        return property.type == "colr" && property.contents.starts_with("nclx") &&
+               (property.reader().skip(rangeOffset).number(1) & 0x80U) == 0;
+    });
+}
+
 } // namespace
 
 StoredPicture decodeAvif(std::string_view bytes, const Admit& admit) {
@@ -106,7 +114,8 @@ StoredPicture decodeAvif(std::string_view bytes, const Admit& admit) {
     // A grid has no configuration of its own: its tiles do.
     const bool isGrid = std::ranges::find(properties, "av1C", &Box::type) == properties.end();
     const int bits = bitsFrom(required(isGrid ? everyProperty : properties, "av1C"));
-    return {decodeWithOpenCv("AVIF", bytes, size, Alpha::Use, bits), orientationFrom(properties)};
+    return {decodeWithOpenCv("AVIF", bytes, size, {.bits = bits, .isVideoRange = isVideoRange(properties)}),
+            orientationFrom(properties)};
 }
 
 } // namespace oodscope::images

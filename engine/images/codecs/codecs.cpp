@@ -1,5 +1,6 @@
 #include "images/codecs/codecs.h"
 
+#include "images/image_file.h"
 #include "images/opencv.h"
 
 #include <opencv2/imgcodecs.hpp>
@@ -23,22 +24,25 @@ Picture overWhite(PixelSize size, std::span<const std::uint8_t> rgba) {
     return picture;
 }
 
-Picture decodeWithOpenCv(std::string_view format, std::string_view bytes, PixelSize size, Alpha alpha,
-                         int bits) {
+Picture decodeWithOpenCv(std::string_view format, std::string_view bytes, PixelSize size, SampleFacts facts) {
+    const auto failure = [&] { return facts.looksCutOff ? InputError(endsEarly) : undecodable(format); };
     cv::Mat pixels;
     try {
         pixels = cv::imdecode(cv::_InputArray(reinterpret_cast<const std::uint8_t*>(bytes.data()),
                                               static_cast<int>(bytes.size())),
-                              alpha == Alpha::Use ? cv::IMREAD_UNCHANGED
-                                                  : cv::IMREAD_COLOR | cv::IMREAD_IGNORE_ORIENTATION);
+                              facts.mayHaveAlpha ? cv::IMREAD_UNCHANGED
+                                                 : cv::IMREAD_COLOR | cv::IMREAD_IGNORE_ORIENTATION);
     } catch (const cv::Exception&) {
-        throw undecodable(format);
+        throw failure();
     }
     if (PixelSize{pixels.cols, pixels.rows} != size || pixels.channels() == 2) {
-        throw undecodable(format);
+        throw failure();
     }
-    if (pixels.depth() != CV_8U) {
-        pixels.convertTo(pixels, CV_8U, 255.0 / ((1 << bits) - 1));
+    if (pixels.channels() == 1 && facts.isVideoRange) {
+        constexpr double stretch = 255.0 / (235 - 16);
+        pixels.convertTo(pixels, CV_8U, stretch / (1 << (facts.bits - 8)), -16 * stretch);
+    } else if (pixels.depth() != CV_8U) {
+        pixels.convertTo(pixels, CV_8U, 255.0 / ((1 << facts.bits) - 1));
     }
     if (pixels.channels() == 4) {
         cv::cvtColor(pixels, pixels, cv::COLOR_BGRA2RGBA);

@@ -43,10 +43,16 @@ constexpr std::uint8_t multiplyLevels(unsigned first, unsigned second) {
 /// From R, G, B, A samples whose colours are not yet multiplied by alpha.
 Picture overWhite(PixelSize size, std::span<const std::uint8_t> rgba);
 
-enum class Alpha : std::uint8_t { Use, Ignore };
+/// What a header says, and OpenCV would not heed or tell.
+struct SampleFacts {
+    bool mayHaveAlpha = true;
+    int bits = 8;
+    bool isVideoRange = false; ///< Grey runs from 16 to 235, in 8-bit levels.
+    bool looksCutOff = false;  ///< Explains a failure, but causes none.
+};
 
-/// For the formats left to OpenCV. `size` has been admitted, and samples have `bits` bits.
-Picture decodeWithOpenCv(std::string_view format, std::string_view bytes, PixelSize size, Alpha alpha,
-                         int bits = 8);
+/// For the formats left to OpenCV. `size` has been admitted.
+Picture decodeWithOpenCv(std::string_view format, std::string_view bytes, PixelSize size,
+                         SampleFacts facts = {});
 
 } // namespace oodscope::images

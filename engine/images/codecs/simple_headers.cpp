@@ -2,6 +2,7 @@
 #include "images/byte_reader.h"
 #include "images/codecs/codecs.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace oodscope::images {
@@ -46,11 +47,9 @@ Orientation webPOrientation(std::string_view chunks) {
 StoredPicture decodeWebP(std::string_view bytes, const Admit& admit) {
     ByteReader reader(bytes, std::endian::little);
     const std::size_t length = reader.seek(4).number(4);
-    const std::string_view chunks =
-        ByteReader(reader.take(length), std::endian::little).skip(4).take(length - 4);
+    const std::string_view chunks = reader.skip(4).take(length - 4);
     const ClaimedSize claimed = webPSize(chunks);
-    return {decodeWithOpenCv("WebP", bytes, admit(claimed.width, claimed.height), Alpha::Use),
-            webPOrientation(chunks)};
+    return {decodeWithOpenCv("WebP", bytes, admit(claimed.width, claimed.height)), webPOrientation(chunks)};
 }
 
 StoredPicture decodeBmp(std::string_view bytes, const Admit& admit) {
@@ -66,13 +65,17 @@ StoredPicture decodeBmp(std::string_view bytes, const Admit& admit) {
     // With no mask, a fourth byte is padding. It is often 0, which as alpha would blank the picture.
     const bool hasAlpha = header >= headerWithAlphaMask && reader.seek(alphaMaskOffset).number(4) != 0;
     const PixelSize size = admit(width, static_cast<std::uint64_t>(std::abs(height)));
-    return {decodeWithOpenCv("BMP", bytes, size, hasAlpha ? Alpha::Use : Alpha::Ignore)};
+    return {
+        decodeWithOpenCv("BMP", bytes, size,
+                         {.mayHaveAlpha = hasAlpha, .looksCutOff = reader.seek(2).number(4) > bytes.size()})};
 }
 
 StoredPicture decodeGif(std::string_view bytes, const Admit& admit) {
+    constexpr char trailer = ';';
     ByteReader reader(bytes, std::endian::little);
     const ClaimedSize claimed{reader.seek(6).number(2), reader.number(2)};
-    return {decodeWithOpenCv("GIF", bytes, admit(claimed.width, claimed.height), Alpha::Use)};
+    return {decodeWithOpenCv("GIF", bytes, admit(claimed.width, claimed.height),
+                             {.looksCutOff = !bytes.ends_with(trailer)})};
 }
 
 } // namespace oodscope::images

@@ -11,6 +11,8 @@
 #include <cstdio>
 #include <memory>
 
+#include <unistd.h>
+
 namespace oodscope::images {
 namespace {
 
@@ -52,20 +54,37 @@ Value field(const Tiff& tiff, std::uint32_t tag) {
     return value;
 }
 
-/// libtiff multiplies colours by their alpha, except for grey that is interleaved with it.
-bool isPremultiplied(const TIFFRGBAImage& image) {
-    const bool isGrey =
-        image.photometric == PHOTOMETRIC_MINISBLACK || image.photometric == PHOTOMETRIC_MINISWHITE;
-    return !(isGrey && image.isContig != 0 && image.alpha == EXTRASAMPLE_UNASSALPHA);
+/// A read that fell short leaves the file's position at or past its end.
+InputError readFailure(int descriptor, const Complaint& complaint) {
+    const off_t position = lseek(descriptor, 0, SEEK_CUR);
+    return position >= lseek(descriptor, 0, SEEK_END) ? InputError(endsEarly)
+                                                      : undecodable("TIFF", complaint.data());
 }
 
-Picture rasterOverWhite(PixelSize size, std::span<const std::uint32_t> raster, bool premultiplied) {
+enum class Alpha : std::uint8_t { None, Straight, Premultiplied };
+
+/// What the fourth byte of libtiff's pixels means.
+Alpha alphaOf(const TIFFRGBAImage& image) {
+    std::uint16_t extraSamples = 0;
+    const std::uint16_t* meanings = nullptr;
+    TIFFGetFieldDefaulted(image.tif, TIFFTAG_EXTRASAMPLES, &extraSamples, &meanings);
+    if (extraSamples == 0 || meanings[0] == EXTRASAMPLE_UNSPECIFIED) {
+        return Alpha::None; // Padding, or a band such as infrared.
+    }
+    // It multiplies colours by their alpha, except for grey that is interleaved with it.
+    const bool isGrey =
+        image.photometric == PHOTOMETRIC_MINISBLACK || image.photometric == PHOTOMETRIC_MINISWHITE;
+    return isGrey && image.isContig != 0 && meanings[0] == EXTRASAMPLE_UNASSALPHA ? Alpha::Straight
+                                                                                  : Alpha::Premultiplied;
+}
+
+Picture rasterOverWhite(PixelSize size, std::span<const std::uint32_t> raster, Alpha meaning) {
     Picture picture = blankPicture(size);
     std::uint8_t* out = picture.rgb.data();
     for (const std::uint32_t pixel : raster) {
-        const unsigned alpha = TIFFGetA(pixel);
+        const unsigned alpha = meaning == Alpha::None ? 255 : TIFFGetA(pixel);
         for (const unsigned level : {TIFFGetR(pixel), TIFFGetG(pixel), TIFFGetB(pixel)}) {
-            const unsigned shown = premultiplied ? level : multiplyLevels(level, alpha);
+            const unsigned shown = meaning == Alpha::Straight ? multiplyLevels(level, alpha) : level;
             *out++ = static_cast<std::uint8_t>(std::min(shown + 255 - alpha, 255U));
         }
     }
@@ -78,7 +97,7 @@ StoredPicture decodeTiff(int descriptor, const Admit& admit) {
     Complaint complaint{};
     const Tiff tiff = openTiff(descriptor, complaint);
     if (!tiff) {
-        throw undecodable("TIFF", complaint.data());
+        throw readFailure(descriptor, complaint);
     }
     const PixelSize size = admit(field<std::uint32_t>(tiff, TIFFTAG_IMAGEWIDTH),
                                  field<std::uint32_t>(tiff, TIFFTAG_IMAGELENGTH));
@@ -99,9 +118,9 @@ StoredPicture decodeTiff(int descriptor, const Admit& admit) {
     complaint.front() = '\0';
     if (TIFFRGBAImageGet(&image, raster.data(), image.width, image.height) == 0 ||
         complaint.front() != '\0') {
-        throw undecodable("TIFF", complaint.data());
+        throw readFailure(descriptor, complaint);
     }
-    return {rasterOverWhite(size, raster, isPremultiplied(image)), Orientation::fromTag(image.orientation)};
+    return {rasterOverWhite(size, raster, alphaOf(image)), Orientation::fromTag(image.orientation)};
 }
 
 } // namespace oodscope::images
