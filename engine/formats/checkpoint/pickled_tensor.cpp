@@ -139,11 +139,12 @@ PickledTensor tensorIn(const Pickle& pickle, const PickleValue& value, std::stri
     if (!argument(6).items.empty()) {
         throw unsupportedTensor(name, "a lazily negated view");
     }
-    return {.layout = {.type = *storage->type,
-                       .shape = sizesIn(pickle, argument(2)),
-                       .strides = sizesIn(pickle, argument(3))},
-            .storageKey = storage->key,
-            .offset = checkedSum(storage->viewOffset, sizeIn(argument(1)))};
+    // Not one nested initialiser: GCC 14 destroys the inner aggregate twice when a later field throws.
+    const std::int64_t offset = checkedSum(storage->viewOffset, sizeIn(argument(1)));
+    StoredTensor layout{.type = *storage->type};
+    layout.shape = sizesIn(pickle, argument(2));
+    layout.strides = sizesIn(pickle, argument(3));
+    return {std::move(layout), storage->key, offset};
 }
 
 } // namespace oodscope
