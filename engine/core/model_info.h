@@ -18,6 +18,16 @@ enum class Decomposition : std::uint8_t {
 
 enum class PreprocessingOrigin : std::uint8_t { Guessed, Model, User };
 
+constexpr std::string_view nameOf(Decomposition decomposition) {
+    constexpr std::array<std::string_view, 3> names{"none", "derived", "trained"};
+    return names.at(static_cast<std::size_t>(decomposition));
+}
+
+constexpr std::string_view nameOf(PreprocessingOrigin origin) {
+    constexpr std::array<std::string_view, 3> names{"guessed", "model", "user"};
+    return names.at(static_cast<std::size_t>(origin));
+}
+
 struct ModelInfo {
     std::string name;
     std::filesystem::path path;
@@ -27,10 +37,13 @@ struct ModelInfo {
     std::string hash;
     std::size_t parameters = 0;
     OutputLayout layout;
+    /// False when the model gives probabilities only: their logarithms stand in, each image shifted by its
+    /// own amount.
+    bool hasTrueLogits = true;
     Decomposition decomposition = Decomposition::None;
     Preprocessing preprocessing;
     PreprocessingOrigin preprocessingOrigin = PreprocessingOrigin::Guessed;
-    std::string device;             ///< "CPU", or the GPU's name.
+    std::string device;             ///< "CPU", "CUDA GPU 0"…
     std::vector<std::string> notes; ///< Sentences on what was assumed or had to be changed.
 };
 

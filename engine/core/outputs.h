@@ -15,6 +15,11 @@ struct ImageOutputs {
     std::span<const float> g;        ///< Its divisor: one number.
 };
 
+/// A single logit z stands for two classes, with the logits (0, z).
+constexpr std::size_t classesFromOutputs(std::size_t outputs) {
+    return outputs == 1 ? 2 : outputs;
+}
+
 /// How those arrays lie, one after another, in an image's row of floats.
 struct OutputLayout {
     std::size_t classes = 0;

@@ -1,12 +1,11 @@
 #include "core/preprocessing.h"
 
 #include "core/error.h"
+#include "core/text.h"
 
 #include <algorithm>
 #include <cmath>
 #include <sstream>
-
-#include "core/text.h"
 
 namespace oodscope {
 namespace {
@@ -34,6 +33,15 @@ std::string listed(const ChannelValues& values) {
 
 } // namespace
 
+Preprocessing usualPreprocessing(PixelSize size) {
+    constexpr int largestSmallSide = 96;
+    Preprocessing usual{.size = size};
+    if (std::max(size.width, size.height) <= largestSmallSide) {
+        usual.crop = 1;
+    }
+    return usual;
+}
+
 PreprocessingChoices PreprocessingChoices::allOf(const Preprocessing& preprocessing) {
     return {preprocessing.size, preprocessing.resize, preprocessing.crop, preprocessing.interpolation,
             preprocessing.mean, preprocessing.std,    preprocessing.bgr};
@@ -49,6 +57,14 @@ Preprocessing PreprocessingChoices::appliedTo(Preprocessing base) const {
     base.bgr = bgr.value_or(base.bgr);
     validate(base);
     return base;
+}
+
+PreprocessingChoices PreprocessingChoices::over(const PreprocessingChoices& weaker) const {
+    const auto either = [](const auto& first, const auto& second) { return first ? first : second; };
+    return {either(size, weaker.size), either(resize, weaker.resize),
+            either(crop, weaker.crop), either(interpolation, weaker.interpolation),
+            either(mean, weaker.mean), either(std, weaker.std),
+            either(bgr, weaker.bgr)};
 }
 
 std::string describe(const Preprocessing& preprocessing) {

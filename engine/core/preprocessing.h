@@ -37,6 +37,9 @@ struct Preprocessing {
     bool operator==(const Preprocessing&) const = default;
 };
 
+/// The best guess for a model that takes this size. Datasets of small images are not cropped.
+Preprocessing usualPreprocessing(PixelSize size);
+
 /// The settings that a user or a model's configuration states; the rest stay as they were.
 struct PreprocessingChoices {
     std::optional<PixelSize> size;
@@ -50,8 +53,12 @@ struct PreprocessingChoices {
     static PreprocessingChoices allOf(const Preprocessing& preprocessing);
     /// Throws InputError when the result is out of range.
     Preprocessing appliedTo(Preprocessing base) const;
+    /// These choices, and `weaker`'s where these are silent.
+    PreprocessingChoices over(const PreprocessingChoices& weaker) const;
     /// Whether size, mean and std are all stated: a wrong guess at those changes every result.
     bool statesEssentials() const { return size && mean && std; }
+
+    bool operator==(const PreprocessingChoices&) const = default;
 };
 
 /// One line with every setting at full precision, so equal lines mean equal settings.

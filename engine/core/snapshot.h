@@ -101,6 +101,8 @@ struct Refusal {
 /// Everything that a session knows at one moment. Immutable, so any thread may keep and read it.
 /// Images are scored in a shuffled order, so the figures of an unfinished set come from a fair sample.
 struct Snapshot {
+    static constexpr int mostBins = 100;
+
     Progress progress;
     std::optional<ModelInfo> model;
     std::shared_ptr<const std::vector<std::string>> classNames; ///< One for each class; null with no model.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/report.h"
 #include "core/snapshot.h"
 
 #include <optional>
@@ -14,22 +15,6 @@ inline constexpr double defaultKeep = 0.95;
 std::optional<double> thresholdKeeping(const Snapshot& snapshot, double keep);
 /// The fewest ID images with which thresholdKeeping() has an answer.
 std::size_t idImagesNeededToKeep(double keep);
-
-struct SetVerdicts {
-    SetId set{};
-    std::size_t scored = 0;
-    std::size_t flagged = 0; ///< Scoring below the threshold.
-    /// How many would be flagged if every image were in-distribution. None with no ID images.
-    std::optional<double> expectedByChance;
-};
-
-struct Verdicts {
-    std::optional<double> idKept;  ///< The share of ID images at or above the threshold.
-    std::vector<SetVerdicts> sets; ///< In the order of Snapshot::sets.
-    /// Totals over the sets that are judged: all but fit.
-    std::size_t flagged = 0;
-    std::optional<double> expectedByChance;
-};
 
 Verdicts verdictsAt(const Snapshot& snapshot, double threshold);
 

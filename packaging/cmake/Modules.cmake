@@ -20,21 +20,25 @@ function(oodscope_module name)
     endif()
     add_library(oodscope_${name} STATIC ${sources} ${PROJECT_BINARY_DIR}/empty.cpp) #TEMP
     oodscope_compile_settings(oodscope_${name})
-    list(TRANSFORM arg_USES PREPEND oodscope_ OUTPUT_VARIABLE modules)
-    target_link_libraries(oodscope_${name} PUBLIC ${modules} PRIVATE ${arg_LIBRARIES})
-    oodscope_check_includes(oodscope_${name} ${name} ${arg_USES} ${arg_LIBRARIES})
+    oodscope_link(oodscope_${name} ${name} USES ${arg_USES} LIBRARIES ${arg_LIBRARIES})
 endfunction()
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "") #TEMP
 
-# All libraries share one include folder in a conda prefix, so linking alone would stop no stray include.
-function(oodscope_check_includes target)
+# Links a target, and makes its build fail if it includes anything else. All libraries share one include
+# folder in a conda prefix, so linking alone would stop no stray include.
+function(oodscope_link target folder)
+    cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "USES;LIBRARIES")
+    list(TRANSFORM arg_USES PREPEND oodscope_ OUTPUT_VARIABLE modules)
+    target_link_libraries(${target} PUBLIC ${modules} PRIVATE ${arg_LIBRARIES})
+
+    set(links ${folder} ${arg_USES} ${arg_LIBRARIES})
     get_target_property(sources ${target} SOURCES)
     list(FILTER sources INCLUDE REGEX "\\.(cpp|h)$")
     list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ REGEX "^[^/]")
     set(script ${PROJECT_SOURCE_DIR}/packaging/cmake/CheckIncludes.cmake)
     set(stamp ${CMAKE_CURRENT_BINARY_DIR}/${target}.includes)
     add_custom_command(OUTPUT ${stamp}
-        COMMAND ${CMAKE_COMMAND} "-DROOT=${PROJECT_SOURCE_DIR}" "-DSOURCES=${sources}" "-DLINKS=${ARGN}" -P ${script}
+        COMMAND ${CMAKE_COMMAND} "-DROOT=${PROJECT_SOURCE_DIR}" "-DSOURCES=${sources}" "-DLINKS=${links}" -P ${script}
         COMMAND ${CMAKE_COMMAND} -E touch ${stamp}
         DEPENDS ${sources} ${script}
         COMMENT "Checking what ${target} includes"

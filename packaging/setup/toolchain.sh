@@ -17,11 +17,11 @@ has_checksum() { # FILE SHA256
 find_installer() {
     command -v micromamba || command -v mamba || command -v conda || {
         local program=$toolchain/micromamba
-        local url=https://github.com/mamba-org/micromamba-releases/releases/download/2.9.0-0/micromamba-linux-64
+        local url=https://github.com/mamba-org/micromamba-releases/releases/download/2.3.3-0/micromamba-linux-64
         if [[ ! -x $program ]]; then
             say "downloading micromamba"
             download "$url" "$program.part" || die "could not download micromamba; put micromamba, mamba or conda on the PATH"
-            has_checksum "$program.part" MICROMAMBA_SHA || die "the micromamba download has the wrong checksum"
+            has_checksum "$program.part" 9496f94a8b78c536573c93d946ec9bba74bd9ff79ee55aaa4b546e30db8f511b || die "the micromamba download has the wrong checksum"
             chmod +x "$program.part"
             mv "$program.part" "$program"
         fi

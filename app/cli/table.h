@@ -1,0 +1,17 @@
+#pragma once
+
+#include <ostream>
+#include <string>
+#include <vector>
+
+namespace oodscope {
+
+using TableRow = std::vector<std::string>;
+
+/// The first `textColumns` are aligned left, and the rest, which hold numbers, right.
+void printTable(std::ostream& stream, std::vector<TableRow> rows, std::size_t textColumns);
+
+/// With '?' for each control character, so that a file's name cannot drive the terminal.
+std::string printable(std::string text);
+
+} // namespace oodscope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "model/weights.h"
+
+// Runs a network operator by operator in ATen: on any device, and with gradients.
+namespace oodscope {
+
+/// A batch's named arrays, a row for each image. Those that the model lacks are undefined.
+struct BatchOutputs {
+    at::Tensor logits;
+    at::Tensor features;
+    at::Tensor h;
+    at::Tensor g;
+
+    /// Side by side, as OutputLayout describes.
+    at::Tensor rows() const;
+};
+
+/// Training normalises by the batch, and updates the running statistics among the weights.
+enum class Mode : std::uint8_t { Inference, Training };
+
+/// `input` is normalised, and images × channels × height × width.
+BatchOutputs forward(const NativeModel& model, const at::Tensor& input, Mode mode = Mode::Inference);
+
+BatchOutputs forwardHead(const NativeModel& model, const at::Tensor& features, Mode mode = Mode::Inference);
+
+} // namespace oodscope

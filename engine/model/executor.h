@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <stdexcept>
+
+namespace oodscope {
+
+/// One thread's way through a model, with buffers of its own.
+class Lane {
+public:
+    virtual ~Lane() = default;
+
+    /// Where a batch's RGB pixels go, image after image.
+    virtual std::span<std::uint8_t> pixels() = 0;
+    /// Runs the whole batch, filled or not, so that a result never depends on how many images came with it.
+    /// Gives a row for each image, valid until the next run.
+    virtual std::span<const float> run() = 0;
+};
+
+/// A model made ready for one device and one preprocessing.
+/// Each scoring thread decodes into a lane of its own, so that on a CPU no core ever waits for another, and
+/// on a GPU one batch is decoded and copied while the one before is computed.
+class Executor {
+public:
+    virtual ~Executor() = default;
+
+    virtual std::size_t batchSize() const = 0;
+    /// Call it on the thread that will use the lane. The lane must not outlive the executor.
+    virtual std::unique_ptr<Lane> openLane() = 0;
+};
+
+/// The GPU cannot hold even one image's activations.
+class DeviceOutOfMemory : public std::runtime_error {
+public:
+    DeviceOutOfMemory() : std::runtime_error("the GPU ran out of memory") {}
+};
+
+} // namespace oodscope

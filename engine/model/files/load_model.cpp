@@ -1,0 +1,151 @@
+#include "model/files/load_model.h"
+
+#include "core/error.h"
+#include "formats/hash.h"
+#include "formats/model_file.h"
+#include "model/device.h"
+#include "model/files/stored_weights.h"
+#include "model/heads.h"
+#include "model/native_executor.h"
+#include "model/recognise.h"
+#include "model/script_model.h"
+#include "model/torch_error.h"
+
+#include <regex>
+
+namespace oodscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array hubWeightNames{"model.safetensors", "pytorch_model.bin"};
+constexpr const char* hubConfigName = "config.json";
+
+bool hasHubName(const fs::path& file) {
+    return std::ranges::find(hubWeightNames, file.filename()) != hubWeightNames.end();
+}
+
+std::string titleOf(ModelFormat format) {
+    constexpr std::array names{"safetensors", "torch.save", "torch.save (pre-zip)", "TorchScript"};
+    return names.at(static_cast<std::size_t>(format));
+}
+
+ModelConfig configOf(const fs::path& file, const ModelFile& contents) {
+    if (auto own = configFromMetadata(contents.weights.metadata)) {
+        return *own;
+    }
+    // Any other file that happens to lie beside a config.json may be a different model.
+    if (hasHubName(file)) {
+        return readTimmConfig(file.parent_path() / hubConfigName).value_or(ModelConfig{});
+    }
+    return {};
+}
+
+/// Some of timm's variants, such as the anti-aliased ones, have a plain ResNet's tensors and compute
+/// something else.
+void requirePlainResNet(const std::string& architecture) {
+    static const std::regex plain(R"((wide_|tv_)?res(net|next)\d+(_2|_\d+x\d+d)?)");
+    if (!architecture.empty() && (architecture.size() > 64 || !std::regex_match(architecture, plain))) {
+        throw InputError("is a " + architecture + ", which oodscope cannot run from its weights." +
+                         std::string(exportAdvice));
+    }
+}
+
+std::unique_ptr<Executor> openNativeModel(const ModelFile& contents, const ModelConfig& config,
+                                          const PreprocessingChoices& stated, c10::Device device,
+                                          ModelInfo& info) {
+    requirePlainResNet(config.architecture);
+    const RecognisedModel recognised = recognise(weightsFrom(contents.weights));
+    const Network& network = recognised.model.network;
+    info.preprocessing = stated.appliedTo(usualPreprocessing(stated.size.value_or(recognised.usualInput)));
+    info.architecture = network.title;
+    info.head = namesOf(network.head.kind).title;
+    info.parameters = countParameters(network);
+    info.layout = network.layout();
+    info.decomposition = info.layout.decomposed ? Decomposition::Trained : Decomposition::Derived;
+    info.notes = recognised.notes;
+    return makeExecutor(recognised.model, info.preprocessing, device);
+}
+
+LoadedModel openOn(c10::Device device, const ModelFile& contents, const ModelConfig& config,
+                   const PreprocessingChoices& stated, const std::stop_token& stop) {
+    LoadedModel model{.classes = config.classes};
+    model.executor = contents.format == ModelFormat::TorchScript
+                         ? openScriptModel(*contents.script, stated, device, model.info, stop)
+                         : openNativeModel(contents, config, stated, device, model.info);
+    model.info.device = nameOf(device);
+    // A GPU that is full, or too old for this LibTorch, shows it only when it is made to work.
+    if (!device.is_cpu()) {
+        model.executor->openLane()->run();
+    }
+    return model;
+}
+
+LoadedModel openOnBest(c10::Device device, const ModelFile& contents, const ModelConfig& config,
+                       const PreprocessingChoices& stated, const std::stop_token& stop) {
+    try {
+        return openOn(device, contents, config, stated, stop);
+    } catch (const std::exception& error) {
+        throwIfStopped(stop);
+        if (device.is_cpu()) {
+            throw;
+        }
+        LoadedModel model = openOn(c10::kCPU, contents, config, stated, stop);
+        model.info.notes.push_back(
+            "The model runs on the CPU, because it failed on the GPU: " + gistOf(error) + ".");
+        return model;
+    }
+}
+
+} // namespace
+
+std::optional<fs::path> weightsInFolder(const fs::path& folder) {
+    std::error_code unreadable;
+    for (const char* name : hubWeightNames) {
+        if (fs::exists(folder / name, unreadable) && fs::exists(folder / hubConfigName, unreadable)) {
+            return folder / name;
+        }
+    }
+    return std::nullopt;
+}
+
+LoadedModel loadModel(const fs::path& path, const PreprocessingChoices& chosen, DeviceChoice device,
+                      const std::stop_token& stop) {
+    chosen.appliedTo({}); // A setting out of range is refused before any work, and is not blamed on the file.
+    const c10::Device resolved = resolveDevice(device);
+    const fs::path file = weightsInFolder(path).value_or(path);
+    const ModelFile contents = readModelFile(file);
+    throwIfStopped(stop);
+    const ModelConfig config = configOf(file, contents);
+    const PreprocessingChoices stated = chosen.over(config.preprocessing);
+
+    LoadedModel model;
+    try {
+        model = openOnBest(resolved, contents, config, stated, stop);
+    } catch (const InputError& error) {
+        throw InputError(file.filename().string() + " " + error.what());
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const std::exception& error) {
+        throw InputError(file.filename().string() + " cannot be run (" + gistOf(error) +
+                         "). Check that it is an image classifier, and export it again.");
+    }
+
+    ModelInfo& info = model.info;
+    info.name = hasHubName(file) && !config.architecture.empty() ? config.architecture : file.stem().string();
+    info.path = file;
+    info.format = titleOf(contents.format);
+    info.hash = hexOf(contents.digest);
+    info.preprocessingOrigin = !stated.statesEssentials()       ? PreprocessingOrigin::Guessed
+                               : stated == config.preprocessing ? PreprocessingOrigin::Model
+                                                                : PreprocessingOrigin::User;
+    if (!model.classes.empty() && model.classes.size() != info.layout.classes) {
+        info.notes.push_back("The model's configuration names " + std::to_string(model.classes.size()) +
+                             " classes, but it has " + std::to_string(info.layout.classes) +
+                             ". The names are not used.");
+        model.classes.clear();
+    }
+    return model;
+}
+
+} // namespace oodscope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/class_list.h"
+#include "core/device_choice.h"
+#include "core/model_info.h"
+#include "model/executor.h"
+
+#include <filesystem>
+#include <optional>
+#include <stop_token>
+
+namespace oodscope {
+
+struct LoadedModel {
+    ModelInfo info;
+    ClassList classes; ///< Empty when the model names none.
+    std::unique_ptr<Executor> executor;
+};
+
+/// The weights in a model's folder, as Hugging Face lays one out; none in any other folder.
+std::optional<std::filesystem::path> weightsInFolder(const std::filesystem::path& folder);
+
+/// Takes a file or a model's folder. Throws an InputError that says what the file is and what to do.
+LoadedModel loadModel(const std::filesystem::path& path, const PreprocessingChoices& chosen,
+                      DeviceChoice device, const std::stop_token& stop = {});
+
+} // namespace oodscope

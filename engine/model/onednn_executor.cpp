@@ -1,0 +1,98 @@
+#include "model/onednn_executor.h"
+
+#include "model/aten_executor.h"
+#include "model/eager.h"
+#include "model/normaliser.h"
+#include "model/onednn_plan.h"
+#include "model/threads.h"
+
+#include <ATen/ops/zeros.h>
+#include <c10/core/InferenceMode.h>
+
+#include <cstring>
+
+namespace oodscope {
+namespace {
+
+at::Tensor zeroBytes(std::size_t count) {
+    return at::zeros({static_cast<std::int64_t>(count)}, at::kByte);
+}
+
+class OneDnnLane final : public Lane {
+public:
+    OneDnnLane(const OneDnnPlan& plan, const NativeModel& model, const Normaliser& normalise)
+        : plan_(plan), model_(model), normalise_(normalise), stream_(plan.engine),
+          scratch_(zeroBytes(plan.scratchBytes)) {
+        const auto& input = plan.slots.front().dims;
+        pixels_ = at::zeros({input[0], input[2], input[3], Picture::channels}, at::kByte);
+        for (const std::size_t bytes : plan.bufferBytes) {
+            buffers_.push_back(zeroBytes(bytes));
+        }
+        for (const OneDnnPlan::Step& step : plan.steps) {
+            OneDnnPlan::Arguments& arguments = arguments_.emplace_back(step.constants);
+            arguments[DNNL_ARG_SRC] = {step.source, plan.engine, buffers_[step.sourceBuffer].data_ptr()};
+            arguments[DNNL_ARG_DST] = {step.target, plan.engine, buffers_[step.targetBuffer].data_ptr()};
+            arguments[DNNL_ARG_SCRATCHPAD] = {step.scratch, plan.engine, scratch_.data_ptr()};
+        }
+    }
+
+    std::span<std::uint8_t> pixels() override { return {pixels_.data_ptr<std::uint8_t>(), pixels_.nbytes()}; }
+
+    std::span<const float> run() override {
+        const c10::InferenceMode inference;
+        const ThreadLimit oneThread(1);
+        viewOf(plan_.slots.front()).copy_(normalise_(pixels_));
+        for (std::size_t index = 0; index < plan_.steps.size(); ++index) {
+            const OneDnnPlan::Step& step = plan_.steps[index];
+            std::memset(buffers_[step.targetBuffer].data_ptr(), 0, step.bytesToClear);
+            step.primitive.execute(stream_, arguments_[index]);
+        }
+        stream_.wait();
+        rows_ = forwardHead(model_, viewOf(plan_.slots.back()).mean({2, 3})).rows();
+        return {rows_.const_data_ptr<float>(), static_cast<std::size_t>(rows_.numel())};
+    }
+
+private:
+    at::Tensor viewOf(const OneDnnPlan::Placement& slot) const {
+        return buffers_[slot.buffer].view(at::kFloat).as_strided(slot.dims, slot.desc().get_strides());
+    }
+
+    const OneDnnPlan& plan_;
+    const NativeModel& model_;
+    const Normaliser& normalise_;
+    dnnl::stream stream_;
+    at::Tensor scratch_;
+    at::Tensor pixels_;
+    std::vector<at::Tensor> buffers_;
+    std::vector<OneDnnPlan::Arguments> arguments_;
+    at::Tensor rows_;
+};
+
+class OneDnnExecutor final : public Executor {
+public:
+    OneDnnExecutor(NativeModel folded, const Preprocessing& preprocessing)
+        : model_(std::move(folded)), normalise_(preprocessing, model_.network.inputChannels, c10::kCPU),
+          batch_(cpuBatchSize(preprocessing.size)), plan_(model_, batch_, preprocessing.size) {
+        // The plan has its own packed copy of every kernel.
+        std::erase_if(model_.weights, [](const auto& named) { return named.second.dim() == 4; });
+    }
+
+    std::size_t batchSize() const override { return batch_; }
+    std::unique_ptr<Lane> openLane() override {
+        return std::make_unique<OneDnnLane>(plan_, model_, normalise_);
+    }
+
+private:
+    NativeModel model_;
+    Normaliser normalise_;
+    std::size_t batch_;
+    OneDnnPlan plan_;
+};
+
+} // namespace
+
+std::unique_ptr<Executor> makeOneDnnExecutor(NativeModel folded, const Preprocessing& preprocessing) {
+    return std::make_unique<OneDnnExecutor>(std::move(folded), preprocessing);
+}
+
+} // namespace oodscope

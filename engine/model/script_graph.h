@@ -1,0 +1,30 @@
+#pragma once
+
+#include <torch/csrc/jit/ir/ir.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+// Reading and editing the graph of a frozen TorchScript classifier.
+namespace oodscope {
+
+struct GraphFindings {
+    std::optional<std::int64_t> features; ///< The last linear layer's input width, if it was found.
+    bool endedInSigmoid = false;
+    std::vector<std::string> notes;
+};
+
+/// Makes the graph return (logits, features), or (logits,) when no last linear layer is found.
+/// A final softmax, log-softmax or sigmoid is left out.
+GraphFindings exposeLogitsAndFeatures(torch::jit::Graph& graph);
+
+struct FirstConvolution {
+    std::int64_t channels = 0;
+    std::int64_t stride = 0;
+};
+
+std::optional<FirstConvolution> firstConvolution(const torch::jit::Graph& graph);
+
+} // namespace oodscope

@@ -1,0 +1,73 @@
+#include "pipeline/inspection.h"
+
+#include "images/decode.h"
+#include "images/preprocess.h"
+#include "model/threads.h"
+#include "pipeline/work/output_store.h"
+#include "pipeline/work/scores_of.h"
+#include "score/decomposition.h"
+#include "score/method.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace oodscope {
+namespace {
+
+constexpr std::size_t classesShown = 5;
+
+std::optional<double> idPercentile(const Snapshot& snapshot, const SetView& set, std::size_t index,
+                                   std::size_t score) {
+    const std::vector<double> id = idScoresOf(snapshot, score);
+    if (id.empty()) {
+        return std::nullopt;
+    }
+    const double own = set.columns->scores[score][index];
+    return static_cast<double>(std::ranges::count_if(id, [own](double other) { return other < own; })) /
+           static_cast<double>(id.size());
+}
+
+} // namespace
+
+std::optional<Inspection> inspect(const Snapshot& snapshot, ImageRef image) {
+    const SetView* set = snapshot.find(image.set);
+    if (set == nullptr || image.index >= set->images->size() || !set->isScored(image.index)) {
+        return std::nullopt;
+    }
+    const OutputLayout& layout = snapshot.model->layout;
+    ScoreInput input;
+    input.assign(layout.split(rowAt(snapshot.outputs, set->columns->location[image.index], layout)));
+    const auto quotient = Quotient::of(input.outputs);
+
+    std::vector<std::size_t> classes(layout.classes);
+    std::iota(classes.begin(), classes.end(), 0);
+    std::ranges::stable_sort(classes, std::greater{}, [&](std::size_t k) { return input.outputs.logits[k]; });
+    classes.resize(std::min(classes.size(), classesShown));
+
+    Inspection inspection{.g = quotient ? std::optional(quotient->g()) : std::nullopt};
+    for (const std::size_t k : classes) {
+        inspection.topClasses.push_back({.classIndex = static_cast<std::int32_t>(k),
+                                         .probability = std::exp(input.logProbabilities[k]),
+                                         .logit = input.outputs.logits[k],
+                                         .h = quotient ? std::optional(quotient->h(k)) : std::nullopt});
+    }
+    for (std::size_t score = 0; score < snapshot.scores.size(); ++score) {
+        inspection.idPercentiles.push_back(idPercentile(snapshot, *set, image.index, score));
+    }
+    return inspection;
+}
+
+Picture loadPreview(const std::filesystem::path& file, int longestSide) {
+    const ThreadLimit oneThread(1);
+    return decodePreview(file, longestSide);
+}
+
+Picture loadModelInput(const std::filesystem::path& file, const Preprocessing& preprocessing) {
+    const ThreadLimit oneThread(1);
+    Picture input{preprocessing.size,
+                  std::vector<std::uint8_t>(preprocessing.size.area() * Picture::channels)};
+    withPicture(file, [&](const Picture& picture) { fitToInput(picture, preprocessing, input.rgb); });
+    return input;
+}
+
+} // namespace oodscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/role.h"
+#include "pipeline/session.h"
+
+#include <filesystem>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace oodscope {
+
+/// The demo, unpacked to a private temporary folder, so that it goes through the same code as anyone's files.
+class DemoFolder {
+public:
+    explicit DemoFolder(std::span<const std::byte> archive);
+    ~DemoFolder();
+    DemoFolder(const DemoFolder&) = delete;
+    DemoFolder& operator=(const DemoFolder&) = delete;
+
+    std::filesystem::path model(DemoModel which) const;
+    /// Each lies in a folder named after its role.
+    std::vector<std::pair<std::filesystem::path, Role>> sets() const;
+
+private:
+    void remove() const noexcept;
+
+    std::filesystem::path root_;
+};
+
+} // namespace oodscope

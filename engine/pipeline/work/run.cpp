@@ -1,0 +1,117 @@
+#include "pipeline/work/run.h"
+
+#include "core/error.h"
+#include "formats/class_file.h"
+
+#include <utility>
+
+namespace oodscope {
+namespace {
+
+LoadedModel load(const ModelRequest& request, const std::stop_token& stop) {
+    ClassList named = request.classesFile.empty() ? ClassList() : readClassFile(request.classesFile);
+    LoadedModel model = loadModel(request.path, request.preprocessing, request.device, stop);
+    throwIfStopped(stop);
+    if (!named.empty()) {
+        if (named.size() != model.info.layout.classes) {
+            throw InputError(request.classesFile.filename().string() + " names " +
+                             std::to_string(named.size()) + " classes, but the model has " +
+                             std::to_string(model.info.layout.classes) +
+                             ". Give one name for each output, in the model's order.");
+        }
+        model.classes = std::move(named);
+    }
+    return model;
+}
+
+} // namespace
+
+Run::Run(ModelRequest request, const std::stop_token& stop)
+    : request_(std::move(request)), model_(load(request_, stop)), outputs_(model_.info, request_.useCache) {}
+
+void Run::advance(SetCollection& sets, const std::function<void()>& onEnd) {
+    if (job_) {
+        const bool ended = job_->hasEnded();
+        collect(sets);
+        if (ended) {
+            const std::exception_ptr fault = job_->fault();
+            halt(sets);
+            if (fault) {
+                std::rethrow_exception(fault);
+            }
+        }
+        return;
+    }
+    if (unchecked_.empty()) {
+        unchecked_ = sets.waitingImages();
+        std::ranges::reverse(unchecked_);
+    }
+    readCache(sets);
+    if (unchecked_.empty() && !uncached_.empty()) {
+        jobBegan_ = Clock::now();
+        job_.emplace(*model_.executor, model_.info.preprocessing, std::exchange(uncached_, {}), onEnd);
+    }
+}
+
+void Run::halt(SetCollection& sets) {
+    if (job_) {
+        job_->stop();
+        collect(sets);
+        secondsInEarlierJobs_ += secondsInJob();
+        job_.reset();
+        outputs_.seal();
+    }
+    unchecked_.clear();
+    uncached_.clear();
+}
+
+void Run::readCache(SetCollection& sets) {
+    const auto sliceEnd = Clock::now() + std::chrono::milliseconds(50);
+    while (!unchecked_.empty() && Clock::now() < sliceEnd) {
+        const WorkItem item = unchecked_.back();
+        unchecked_.pop_back();
+        const auto location =
+            request_.useCache
+                ? outputs_.findCached(imageKey(item.file(), item.list->stamps[item.image.index]))
+                : std::nullopt;
+        if (location) {
+            sets.find(item.image.set)->record(item.image.index, *location, outputs_.at(*location));
+            ++fromCache_;
+        } else {
+            uncached_.push_back(item);
+        }
+    }
+}
+
+void Run::collect(SetCollection& sets) {
+    for (FinishedItem& finished : job_->take()) {
+        const ImageRef image = finished.item.image;
+        SetResults& set = *sets.find(image.set);
+        if (finished.row.empty()) {
+            set.fail(image.index, std::move(finished.failure));
+        } else {
+            const RowLocation location =
+                outputs_.add(imageKey(finished.item.file(), finished.stamp), finished.row);
+            set.record(image.index, location, outputs_.at(location));
+        }
+        ++computed_;
+    }
+}
+
+double Run::secondsInJob() const {
+    return job_ ? std::chrono::duration<double>(Clock::now() - jobBegan_).count() : 0;
+}
+
+void Run::report(Progress& progress) const {
+    progress.fromCache = std::min(fromCache_, progress.done);
+    progress.secondsScoring = secondsInEarlierJobs_ + secondsInJob();
+    if (computed_ > 0) {
+        progress.imagesPerSecond = static_cast<double>(computed_) / progress.secondsScoring;
+        if (job_) {
+            progress.secondsLeft =
+                static_cast<double>(progress.total - progress.done) / progress.imagesPerSecond;
+        }
+    }
+}
+
+} // namespace oodscope

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "model/files/load_model.h"
+#include "pipeline/session.h"
+#include "pipeline/work/output_store.h"
+#include "pipeline/work/set_collection.h"
+
+#include <chrono>
+
+namespace oodscope {
+
+/// A model with its preprocessing, and the work of getting its outputs: from the cache first, then by running
+/// it. Call halt() before any set is removed.
+class Run {
+public:
+    /// Throws an InputError that says what is wrong with the request.
+    Run(ModelRequest request, const std::stop_token& stop);
+
+    const ModelRequest& request() const { return request_; }
+    const ModelInfo& info() const { return model_.info; }
+    const ClassList& classes() const { return model_.classes; }
+    const OutputStore& outputs() const { return outputs_; }
+    void addNote(std::string note) { model_.info.notes.push_back(std::move(note)); }
+
+    /// Does a short slice of work on the sets' waiting images. `onEnd` is called, from another thread, when
+    /// the model has nothing left to do. Throws what made the model fail.
+    void advance(SetCollection& sets, const std::function<void()>& onEnd);
+    /// Stops the model, and keeps what it has finished.
+    void halt(SetCollection& sets);
+    /// Whether advance() has more to do without waiting for the model.
+    bool isReadingCache() const { return !unchecked_.empty(); }
+
+    /// Fills in the cache count and the timings.
+    void report(Progress& progress) const;
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    void readCache(SetCollection& sets);
+    void collect(SetCollection& sets);
+    double secondsInJob() const;
+
+    ModelRequest request_;
+    LoadedModel model_;
+    OutputStore outputs_;
+    std::vector<WorkItem> unchecked_; ///< Not yet looked for in the cache; the next is at the back.
+    std::vector<WorkItem> uncached_;
+    std::size_t fromCache_ = 0;
+    std::size_t computed_ = 0;
+    double secondsInEarlierJobs_ = 0;
+    Clock::time_point jobBegan_;
+    std::optional<ScoringJob> job_; ///< Last, so that it stops before its executor goes.
+};
+
+} // namespace oodscope

@@ -1,0 +1,94 @@
+#include "pipeline/work/scoring_job.h"
+
+#include "images/decode.h"
+#include "images/preprocess.h"
+#include "model/threads.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace oodscope {
+
+ScoringJob::ScoringJob(Executor& executor, const Preprocessing& preprocessing, std::vector<WorkItem> items,
+                       std::function<void()> onEnd)
+    : executor_(executor), preprocessing_(preprocessing), items_(std::move(items)), onEnd_(std::move(onEnd)) {
+    const std::size_t batches = (items_.size() + executor.batchSize() - 1) / executor.batchSize();
+    const std::size_t lanes = std::min(batches, static_cast<std::size_t>(coreBudget()));
+    running_ = lanes;
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+        threads_.emplace_back([this] { work(); });
+    }
+}
+
+void ScoringJob::stop() {
+    stopping_ = true;
+    threads_.clear();
+}
+
+std::vector<FinishedItem> ScoringJob::take() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(finished_, {});
+}
+
+std::exception_ptr ScoringJob::fault() const {
+    const std::scoped_lock lock(mutex_);
+    return fault_;
+}
+
+void ScoringJob::work() {
+    try {
+        const ThreadLimit oneThread(1);
+        const std::unique_ptr<Lane> lane = executor_.openLane();
+        while (!stopping_ && next_ < items_.size()) {
+            runBatch(*lane);
+        }
+    } catch (...) {
+        const std::scoped_lock lock(mutex_);
+        fault_ = std::current_exception();
+        stopping_ = true;
+    }
+    if (--running_ == 0) {
+        onEnd_();
+    }
+}
+
+void ScoringJob::runBatch(Lane& lane) {
+    const std::size_t imageBytes = preprocessing_.size.area() * Picture::channels;
+    std::vector<FinishedItem> batch;
+    std::vector<FinishedItem> unreadable;
+    while (batch.size() < executor_.batchSize() && !stopping_) {
+        const std::size_t claimed = next_++;
+        if (claimed >= items_.size()) {
+            break;
+        }
+        const WorkItem& item = items_[claimed];
+        const auto pixels = lane.pixels().subspan(batch.size() * imageBytes, imageBytes);
+        try {
+            batch.push_back({item, withPicture(item.file(), [&](const Picture& picture) {
+                                 fitToInput(picture, preprocessing_, pixels);
+                             })});
+        } catch (const std::exception& error) {
+            unreadable.push_back({.item = item, .failure = error.what()});
+        }
+    }
+    if (stopping_) {
+        return;
+    }
+
+    const std::span<const float> rows = batch.empty() ? std::span<const float>() : lane.run();
+    const std::size_t width = rows.size() / executor_.batchSize();
+    for (std::size_t index = 0; index < batch.size(); ++index) {
+        const auto row = rows.subspan(index * width, width);
+        if (std::ranges::all_of(row, [](float value) { return std::isfinite(value); })) {
+            batch[index].row.assign(row.begin(), row.end());
+        } else {
+            batch[index].failure = "the model's output for it is NaN or infinite";
+        }
+    }
+    const std::scoped_lock lock(mutex_);
+    std::ranges::move(batch, std::back_inserter(finished_));
+    std::ranges::move(unreadable, std::back_inserter(finished_));
+}
+
+} // namespace oodscope

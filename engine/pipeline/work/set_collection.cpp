@@ -1,0 +1,136 @@
+#include "pipeline/work/set_collection.h"
+
+#include "core/error.h"
+#include "images/scan.h"
+#include "metrics/detection.h"
+
+#include <random>
+
+namespace oodscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+SetId idOf(const SetResults& set) {
+    return set.view().id;
+}
+
+bool liesInside(const fs::path& inner, const fs::path& outer) {
+    return std::ranges::mismatch(outer, inner).in1 == outer.end();
+}
+
+/// The same image under two roles flatters or spoils every figure.
+void noteOverlaps(std::vector<SetView>& sets) {
+    for (SetView& set : sets) {
+        for (const SetView& other : sets) {
+            if (other.id != set.id && liesInside(set.images->root, other.images->root)) {
+                set.notes.push_back("Its images are in " + other.name + " too, and count in both.");
+            }
+        }
+    }
+}
+
+} // namespace
+
+SetResults& SetCollection::add(const fs::path& folder, Role role, const std::stop_token& stop) {
+    if (holds(folder)) {
+        throw InputError("The folder " + folder.string() +
+                         " is a set already. A folder can have only one role.");
+    }
+    auto images = std::make_shared<const ImageList>(scanFolder(folder, stop));
+    if (images->size() == 0) {
+        throw InputError("The folder " + folder.string() +
+                         " holds no images. Choose one with JPEG, PNG, WebP, TIFF, BMP, GIF or AVIF files.");
+    }
+    return sets_.emplace_back(SetId{nextId_++}, unusedName(folder), role, std::move(images));
+}
+
+void SetCollection::remove(SetId id) {
+    std::erase_if(sets_, [id](const SetResults& set) { return idOf(set) == id; });
+}
+
+SetResults* SetCollection::find(SetId id) {
+    const auto found = std::ranges::find(sets_, id, idOf);
+    return found == sets_.end() ? nullptr : &*found;
+}
+
+bool SetCollection::holds(const fs::path& folder) const {
+    std::error_code missing;
+    return std::ranges::any_of(sets_, [&](const SetResults& set) {
+        return fs::equivalent(set.view().images->root, folder, missing);
+    });
+}
+
+std::string SetCollection::unusedName(const fs::path& folder) const {
+    const auto isTaken = [&](const std::string& name) {
+        return std::ranges::any_of(sets_, [&](const SetResults& set) { return set.view().name == name; });
+    };
+    // The trailing "" makes "photos" and "photos/" the same.
+    const fs::path own = (fs::absolute(folder) / "").lexically_normal().parent_path();
+    const std::string plain = own.filename().string();
+    std::string name = isTaken(plain) ? (own.parent_path().filename() / plain).generic_string() : plain;
+    for (int number = 2; isTaken(name); ++number) {
+        name = plain + " (" + std::to_string(number) + ")";
+    }
+    return name;
+}
+
+SetCounts SetCollection::totals() const {
+    SetCounts totals;
+    for (const SetResults& set : sets_) {
+        for (const auto count : {&SetCounts::found, &SetCounts::scored, &SetCounts::failed,
+                                 &SetCounts::skipped, &SetCounts::waiting}) {
+            totals.*count += set.view().counts.*count;
+        }
+    }
+    return totals;
+}
+
+std::vector<FolderNames> SetCollection::folderNames() const {
+    std::vector<FolderNames> names;
+    names.reserve(sets_.size());
+    for (const SetResults& set : sets_) {
+        names.push_back({set.view().name, set.view().role, set.view().images->folders});
+    }
+    return names;
+}
+
+std::vector<WorkItem> SetCollection::waitingImages() const {
+    std::vector<WorkItem> items;
+    std::vector<WorkItem> last;
+    for (const SetResults& set : sets_) {
+        const SetView& view = set.view();
+        for (std::uint32_t index = 0; index < view.images->size(); ++index) {
+            if (set.isWaiting(index)) {
+                (view.role == Role::Fit ? last : items).push_back({{view.id, index}, view.images.get()});
+            }
+        }
+    }
+    std::mt19937_64 random(items.size());
+    std::ranges::shuffle(items, random);
+    std::ranges::shuffle(last, random);
+    items.insert(items.end(), last.begin(), last.end());
+    return items;
+}
+
+void SetCollection::publish(Snapshot& snapshot) {
+    snapshot.sets.clear();
+    std::vector<double> idScores;
+    for (SetResults& set : sets_) {
+        const SetView& view = snapshot.sets.emplace_back(set.publish());
+        if (view.role == Role::Id) {
+            const auto added =
+                idScores.insert(idScores.end(), view.sortedScores->begin(), view.sortedScores->end());
+            std::ranges::inplace_merge(idScores, added);
+        }
+    }
+    for (SetView& view : snapshot.sets) {
+        if (view.role == Role::Ood) {
+            view.detection = measureDetection(idScores, *view.sortedScores);
+        }
+    }
+    noteOverlaps(snapshot.sets);
+    snapshot.idScores = std::make_shared<const std::vector<double>>(std::move(idScores));
+}
+
+} // namespace oodscope

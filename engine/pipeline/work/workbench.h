@@ -1,0 +1,62 @@
+#pragma once
+
+#include "pipeline/work/demo_folder.h"
+#include "pipeline/work/run.h"
+
+#include <functional>
+
+namespace oodscope {
+
+/// What a session holds, and what each request does to it. Only the session's worker thread touches it.
+/// A request that throws has changed nothing.
+class Workbench {
+public:
+    /// `announce` is called before a slow step, so that it can be shown. `wake` is called from a scoring
+    /// thread when advance() should be called soon.
+    Workbench(std::function<void()> announce, std::function<void()> wake);
+    ~Workbench();
+    Workbench(const Workbench&) = delete;
+    Workbench& operator=(const Workbench&) = delete;
+
+    void openModel(ModelRequest request, const std::stop_token& stop);
+    void reviseModel(const std::function<void(ModelRequest&)>& edit, const std::stop_token& stop);
+    void openDemo(std::span<const std::byte> archive, DemoModel model, const std::stop_token& stop);
+    void addSet(const std::filesystem::path& folder, Role role, const std::stop_token& stop);
+    void setRole(SetId id, Role role);
+    void removeSet(SetId id);
+    void clear();
+    void chooseScore(const std::string& id);
+    void chooseBins(int bins);
+    /// Paused or Cancelled holds scoring back; none lets it go on.
+    void hold(std::optional<Activity> reason);
+
+    /// Runs a request, and turns what it throws into a refusal.
+    void attempt(const std::function<void(Workbench&)>& request);
+    /// Does a short slice of the scoring.
+    void advance();
+    bool isScoring() const;
+    bool isReadingCache() const { return isScoring() && run_->isReadingCache(); }
+
+    Snapshot snapshot();
+
+private:
+    void beginSlowStep(Activity activity, const std::filesystem::path& subject);
+    void halt();
+    void refreshScores();
+    void relabel();
+    void startAfterCancel();
+    Progress progress() const;
+
+    std::function<void()> announce_;
+    std::function<void()> wake_;
+    std::optional<DemoFolder> demo_;
+    SetCollection sets_;
+    std::unique_ptr<Run> run_;
+    std::optional<Activity> held_;
+    std::optional<Progress> slowStep_;
+    std::string classNote_;
+    Snapshot state_;
+    bool changed_ = true; ///< Since the last snapshot, progress aside.
+};
+
+} // namespace oodscope

@@ -1,0 +1,36 @@
+#include "score/method.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace oodscope {
+
+double softplus(double x) {
+    return std::max(x, 0.0) + std::log1p(std::exp(-std::abs(x)));
+}
+
+void ScoreInput::assign(const ImageOutputs& imageOutputs) {
+    outputs = imageOutputs;
+    const std::span<const float> logits = outputs.logits;
+    predicted = static_cast<std::size_t>(std::ranges::max_element(logits) - logits.begin());
+
+    double runnerUp = -std::numeric_limits<double>::infinity();
+    for (std::size_t k = 0; k < logits.size(); ++k) {
+        runnerUp = k == predicted ? runnerUp : std::max<double>(runnerUp, logits[k]);
+    }
+    double rest = 0;
+    for (std::size_t k = 0; k < logits.size(); ++k) {
+        rest += k == predicted ? 0 : std::exp(logits[k] - runnerUp);
+    }
+    const double top = logits[predicted];
+    logOdds = top - runnerUp - std::log(rest);
+
+    const double logConfidence = -softplus(-logOdds);
+    logSumExp = top - logConfidence;
+    logProbabilities.resize(logits.size());
+    std::ranges::transform(logits, logProbabilities.begin(),
+                           [&](double logit) { return logit - top + logConfidence; });
+}
+
+} // namespace oodscope
