@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/snapshot.h"
+
+#include <QCache>
+#include <QImage>
+#include <QObject>
+#include <QSet>
+#include <QThreadPool>
+
+#include <deque>
+#include <filesystem>
+
+namespace oodscope {
+
+/// Decodes thumbnails on demand, off the interface thread, and keeps the most recently used.
+class ThumbnailCache : public QObject {
+    Q_OBJECT
+
+public:
+    ThumbnailCache();
+
+    /// Null until ready() has announced it, and for a file that can no longer be read.
+    QImage find(const SetView& set, std::uint32_t index);
+
+signals:
+    void ready();
+
+private:
+    struct Request {
+        quint64 key = 0;
+        std::filesystem::path file;
+    };
+
+    void decodeNewest();
+
+    QCache<quint64, QImage> images_;
+    std::deque<Request> waiting_;
+    QSet<quint64> decoding_;
+    QThreadPool decoders_; ///< Last, so that it waits for its threads while the rest still stands.
+};
+
+} // namespace oodscope

@@ -1,0 +1,255 @@
+#include "ui/commands.h"
+
+#include "pipeline/export.h"
+#include "resources/demo.h"
+#include "ui/common/wording.h"
+#include "ui/opening/file_dialogs.h"
+#include "ui/opening/open_paths.h"
+#include "ui/sidebar/model_settings_dialog.h"
+#include "ui/state/readings.h"
+#include "ui/status/problems_dialog.h"
+#include "ui/theme/theme.h"
+
+#include <QActionGroup>
+#include <QMainWindow>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QStatusBar>
+#include <QtConcurrentRun>
+
+namespace oodscope {
+namespace {
+
+using Exporter = void (*)(const Snapshot&, const ExportChoices&, const std::filesystem::path&);
+using Condition = std::function<bool(const Snapshot&)>;
+
+bool hasModel(const Snapshot& snapshot) {
+    return snapshot.model.has_value();
+}
+
+bool hasResults(const Snapshot& snapshot) {
+    return totalCounts(snapshot).scored > 0;
+}
+
+Condition activityIn(std::vector<Activity> activities) {
+    return [activities = std::move(activities)](const Snapshot& snapshot) {
+        return std::ranges::count(activities, snapshot.progress.activity) > 0;
+    };
+}
+
+void showDialog(QDialog* dialog) {
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->open();
+}
+
+void showAbout(QWidget* parent) {
+    auto* box = new QMessageBox(parent);
+    box->setWindowTitle("About oodscope");
+    box->setIconPixmap(QIcon(":/icons/oodscope.svg").pixmap(QSize(56, 56), parent->devicePixelRatio()));
+    box->setText("<b>oodscope " OODSCOPE_VERSION
+                 "</b><br>Out-of-distribution inspection of image classifiers.");
+    box->setInformativeText(
+        "This is free software under the GNU General Public License, version 3 or later. It comes with no "
+        "warranty.\n\nBuilt with Qt, QCustomPlot, LibTorch and OpenCV. The demo’s clothes are from "
+        "Fashion-MNIST, by Zalando, under the MIT licence.");
+    showDialog(box);
+}
+
+void exportInBackground(QMainWindow* window, SharedState* state, Exporter write,
+                        const std::filesystem::path& file) {
+    const SnapshotPtr snapshot = state->snapshot();
+    const ExportChoices choices{availableScores(*snapshot), state->threshold()};
+    window->statusBar()->showMessage("Writing " + shownName(file));
+    QtConcurrent::run([=] {
+        try {
+            write(*snapshot, choices, file);
+            return std::optional<QString>();
+        } catch (const std::exception& error) {
+            return std::optional(shown(error.what()));
+        }
+    }).then(window, [=](const std::optional<QString>& problem) {
+        if (problem) {
+            window->statusBar()->clearMessage();
+            state->warn("The export failed. " + *problem);
+        } else {
+            const bool partial = totalCounts(*snapshot).waiting > 0;
+            window->statusBar()->showMessage(
+                "Wrote " + shownName(file) + (partial ? ", with only the images scored so far" : ""), 5000);
+        }
+    });
+}
+
+/// Its actions capture the window and the shared state, never the builder, which is gone by the time they
+/// run.
+class MenuBuilder {
+public:
+    MenuBuilder(QMainWindow& window, SharedState& state) : window_(&window), state_(&state) {}
+
+    Commands build() {
+        QMenu* file = window_->menuBar()->addMenu("&File");
+        addOpening(file);
+        addLeaving(file);
+        addModel(window_->menuBar()->addMenu("&Model"));
+        addView(window_->menuBar()->addMenu("&View"));
+        add(window_->menuBar()->addMenu("&Help"), "about", "&About oodscope", {},
+            [window = window_] { showAbout(window); });
+        return commands_;
+    }
+
+private:
+    QAction* add(QMenu* menu, const QString& objectName, const QString& text, const QKeySequence& keys,
+                 std::function<void()> run, const Condition& possible = {}) {
+        QAction* action = menu->addAction(text, keys);
+        action->setObjectName(objectName);
+        if (run) {
+            QObject::connect(action, &QAction::triggered, window_, std::move(run));
+        }
+        if (possible) {
+            const auto enable = [action, possible, state = state_] {
+                action->setEnabled(possible(*state->snapshot()));
+            };
+            QObject::connect(state_, &SharedState::progressChanged, action, enable);
+            enable();
+        }
+        return action;
+    }
+
+    static void makeExclusive(const QList<QAction*>& actions, qsizetype checked) {
+        auto* group = new QActionGroup(actions.first()->parent());
+        for (QAction* action : actions) {
+            group->addAction(action)->setCheckable(true);
+        }
+        actions.at(checked)->setChecked(true);
+    }
+
+    void addOpening(QMenu* menu) {
+        QMainWindow* window = window_;
+        SharedState* state = state_;
+        const PathChosen openModel = [state](const auto& path) {
+            state->session().openModel({.path = path});
+        };
+        commands_.openModel = add(menu, "openModel", "&Open model file…", QKeySequence::Open, [=] {
+            askForFile(window, "Open a model",
+                       "Models (*.safetensors *.pt *.pth *.th *.bin *.ckpt *.tar *.ts)", openModel);
+        });
+        add(menu, "openModelFolder", "Open model &folder…", QKeySequence("Ctrl+Shift+O"), [=] {
+            askForFolder(window, "Open a folder with a model’s configuration and weights", openModel);
+        });
+        add(
+            menu, "openClasses", "Open class &names…", {},
+            [=] {
+                askForFile(window, "Open class names", "Class lists (*.txt *.names *.json)",
+                           [state](const auto& file) { openClassList(*state, file); });
+            },
+            hasModel);
+
+        commands_.addFolder = menu->addMenu("&Add folder as");
+        commands_.addFolder->setToolTipsVisible(true);
+        for (const Role role : allRoles) {
+            const QKeySequence keys(QString("Alt+%1").arg(static_cast<int>(role) + 1));
+            add(commands_.addFolder, "add:" + shown(nameOf(role)), roleName(role) + "…", keys, [=] {
+                askForFolder(window, "Add a folder: " + roleName(role),
+                             [state, role](const auto& folder) { state->session().addSet(folder, role); });
+            })->setToolTip(plainToolTip(roleExplanation(role)));
+        }
+
+        menu->addSeparator();
+        commands_.openDemo = add(menu, "openDemo", "&Demo with the DeConf-C model", QKeySequence("Ctrl+D"),
+                                 [state] { state->session().openDemo(demoArchive(), DemoModel::DeConf); });
+        add(menu, "openPlainDemo", "Demo with its &plain twin", QKeySequence("Ctrl+Shift+D"),
+            [state] { state->session().openDemo(demoArchive(), DemoModel::Plain); });
+    }
+
+    void addLeaving(QMenu* menu) {
+        QMainWindow* window = window_;
+        SharedState* state = state_;
+        const auto exportAs = [=](const QString& suffix, Exporter write) {
+            return [=] {
+                askWhereToSave(window, "Export as " + suffix.toUpper(), suffix,
+                               [=](const auto& file) { exportInBackground(window, state, write, file); });
+            };
+        };
+        menu->addSeparator();
+        add(menu, "exportCsv", "&Export images as CSV…", QKeySequence("Ctrl+E"), exportAs("csv", exportCsv),
+            hasResults);
+        add(menu, "exportJson", "Export figures as &JSON…", QKeySequence("Ctrl+Shift+E"),
+            exportAs("json", exportJson), hasResults);
+        menu->addSeparator();
+        add(
+            menu, "closeAll", "&Close all", QKeySequence("Ctrl+W"), [state] { state->session().clear(); },
+            std::not_fn(isEmpty));
+        add(menu, "quit", "&Quit", QKeySequence("Ctrl+Q"), [window] { window->close(); });
+    }
+
+    void addModel(QMenu* menu) {
+        QMainWindow* window = window_;
+        SharedState* state = state_;
+        commands_.modelSettings = add(
+            menu, "modelSettings", "Preprocessing and &device…", QKeySequence("Ctrl+,"),
+            [=] { showDialog(new ModelSettingsDialog(state->session(), *state->snapshot()->model, window)); },
+            hasModel);
+        commands_.modelSettings->setIconText("Settings…");
+        commands_.modelSettings->setToolTip(
+            "Edit how pictures are prepared for the model, and where it runs.");
+        commands_.snap = add(
+            menu, "snap", "&Snap threshold to TPR95", QKeySequence("Ctrl+T"),
+            [state] { state->snapToTpr95(); },
+            [](const Snapshot& snapshot) { return tpr95Threshold(snapshot).has_value(); });
+        commands_.snap->setIconText("Snap to TPR95");
+        commands_.snap->setToolTip("Move the threshold to where TNR@TPR95 is measured.");
+
+        menu->addSeparator();
+        using enum Activity;
+        commands_.pause = add(
+            menu, "pause", "&Pause", QKeySequence("Ctrl+P"), [state] { state->session().pause(); },
+            activityIn({Scoring}));
+        commands_.resume = add(
+            menu, "resume", "&Resume", QKeySequence("Ctrl+R"), [state] { state->session().resume(); },
+            activityIn({Paused, Cancelled}));
+        commands_.cancel = add(
+            menu, "cancel", "&Cancel", QKeySequence("Ctrl+."), [state] { state->session().cancel(); },
+            activityIn({LoadingModel, Scanning, Scoring, Paused}));
+        commands_.cancel->setToolTip("Stop, and keep what is scored.");
+    }
+
+    void addView(QMenu* menu) {
+        QMainWindow* window = window_;
+        SharedState* state = state_;
+        commands_.tabs = menu->addMenu("&Go to");
+        menu->addSeparator();
+        commands_.asGrid = add(menu, "asGrid", "G&rid", QKeySequence("Ctrl+G"), {});
+        commands_.asTable = add(menu, "asTable", "&Table", QKeySequence("Ctrl+L"), {});
+        makeExclusive({commands_.asGrid, commands_.asTable}, 0);
+        menu->addSeparator();
+        add(menu, "clearFilter", "&Clear the filter", Qt::Key_Escape, [state] { state->setFilter({}); });
+        commands_.problems = add(
+            menu, "problems", "&Failed and skipped files…", {},
+            [=] { showDialog(new ProblemsDialog(*state, window)); },
+            [](const Snapshot& snapshot) {
+                const SetCounts counts = totalCounts(snapshot);
+                return counts.failed + counts.skipped > 0;
+            });
+
+        menu->addSeparator();
+        QMenu* themes = menu->addMenu("T&heme");
+        for (const auto& [appearance, title] : {std::pair{Appearance::System, "System"},
+                                                {Appearance::Light, "Light"},
+                                                {Appearance::Dark, "Dark"}}) {
+            add(themes, QString("theme") + title, QString("&") + title, {},
+                [chosen = appearance] { Theme::instance().choose(chosen); });
+        }
+        makeExclusive(themes->actions(), static_cast<qsizetype>(Theme::instance().appearance()));
+    }
+
+    QMainWindow* window_;
+    SharedState* state_;
+    Commands commands_;
+};
+
+} // namespace
+
+Commands installMenus(QMainWindow& window, SharedState& state) {
+    return MenuBuilder(window, state).build();
+}
+
+} // namespace oodscope

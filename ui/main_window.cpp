@@ -1,0 +1,93 @@
+#include "ui/main_window.h"
+
+#include "ui/commands.h"
+#include "ui/common/widgets.h"
+#include "ui/common/wording.h"
+#include "ui/opening/drop_overlay.h"
+#include "ui/opening/welcome_page.h"
+#include "ui/state/readings.h"
+#include "ui/status/banner.h"
+#include "ui/status/run_status.h"
+#include "ui/work_area.h"
+
+#include <QAction>
+#include <QDropEvent>
+#include <QScreen>
+#include <QStackedWidget>
+
+namespace oodscope {
+namespace {
+
+/// As a copy, whatever was proposed: after a move, a file manager may delete the originals.
+void acceptAsCopy(QDropEvent* event) {
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+}
+
+} // namespace
+
+MainWindow::MainWindow()
+    : state_(std::make_unique<SharedState>()), pages_(new QStackedWidget), overlay_(new DropOverlay(this)) {
+    const Commands commands = installMenus(*this, *state_);
+    openDemo_ = commands.openDemo;
+    pages_->addWidget(new WelcomePage(commands));
+    pages_->addWidget(new WorkArea(*state_, commands));
+
+    auto* banner = new Banner;
+    QVBoxLayout* layout = makeColumn({banner, pages_}, 8);
+    layout->setStretch(1, 1);
+    layout->setContentsMargins(8, 4, 8, 0);
+    setCentralWidget(new QWidget);
+    centralWidget()->setLayout(layout);
+    setStatusBar(new RunStatus(*state_, commands));
+    setAcceptDrops(true);
+    resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+    pages_->currentWidget()->setFocus();
+
+    connect(state_.get(), &SharedState::warned, banner, &Banner::add);
+    connect(state_.get(), &SharedState::resultsChanged, this, &MainWindow::followSession);
+    followSession();
+}
+
+MainWindow::~MainWindow() {
+    // The views hold the shared state by reference, and would otherwise outlive it.
+    qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+}
+
+void MainWindow::openPaths(const std::vector<std::filesystem::path>& paths) {
+    openAll(*state_, paths, std::nullopt);
+}
+
+void MainWindow::openDemo() {
+    openDemo_->trigger();
+}
+
+void MainWindow::followSession() {
+    const Snapshot& snapshot = *state_->snapshot();
+    pages_->setCurrentIndex(isEmpty(snapshot) ? 0 : 1);
+    setWindowTitle(snapshot.model ? shown(snapshot.model->name) + " – oodscope" : "oodscope");
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (const Paths paths = localPaths(*event->mimeData()); !paths.empty()) {
+        overlay_->offer(paths);
+        acceptAsCopy(event);
+    }
+}
+
+void MainWindow::dragMoveEvent(QDragMoveEvent* event) {
+    overlay_->highlight(event->position().toPoint());
+    acceptAsCopy(event);
+}
+
+void MainWindow::dragLeaveEvent(QDragLeaveEvent* /*event*/) {
+    overlay_->hide();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    overlay_->hide();
+    openAll(*state_, localPaths(*event->mimeData()), overlay_->roleAt(event->position().toPoint()));
+    acceptAsCopy(event);
+}
+
+} // namespace oodscope

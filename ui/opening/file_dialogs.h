@@ -1,0 +1,19 @@
+#pragma once
+
+#include <QString>
+
+#include <filesystem>
+#include <functional>
+
+class QWidget;
+
+// These return at once, and call back only when the user has chosen.
+namespace oodscope {
+
+using PathChosen = std::function<void(const std::filesystem::path&)>;
+
+void askForFile(QWidget* parent, const QString& title, const QString& nameFilter, PathChosen chosen);
+void askForFolder(QWidget* parent, const QString& title, PathChosen chosen);
+void askWhereToSave(QWidget* parent, const QString& title, const QString& suffix, PathChosen chosen);
+
+} // namespace oodscope

@@ -1,0 +1,68 @@
+#include "ui/opening/open_paths.h"
+
+#include "pipeline/paths.h"
+#include "ui/common/wording.h"
+
+#include <QMimeData>
+#include <QUrl>
+
+#include <iterator>
+
+namespace oodscope {
+namespace {
+
+Paths pathsOfKind(const Paths& paths, PathKind kind) {
+    Paths matching;
+    std::ranges::copy_if(paths, std::back_inserter(matching),
+                         [kind](const auto& path) { return kindOf(path) == kind; });
+    return matching;
+}
+
+std::filesystem::path onlyOne(SharedState& state, const Paths& paths, const QString& what) {
+    if (paths.size() > 1) {
+        state.warn(QString("One %1 can be open at a time. %2 was taken, and the rest were left out.")
+                       .arg(what, shownName(paths.front())));
+    }
+    return paths.empty() ? std::filesystem::path() : paths.front();
+}
+
+} // namespace
+
+Paths localPaths(const QMimeData& data) {
+    Paths paths;
+    for (const QUrl& url : data.urls()) {
+        if (url.isLocalFile()) {
+            // toLocalFile() would lose bytes that are not UTF-8.
+            paths.emplace_back(
+                QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toLatin1()).toStdString());
+        }
+    }
+    return paths;
+}
+
+Paths imageFolders(const Paths& paths) {
+    return pathsOfKind(paths, PathKind::ImageFolder);
+}
+
+void openAll(SharedState& state, const Paths& paths, std::optional<Role> role) {
+    const auto model = onlyOne(state, pathsOfKind(paths, PathKind::Model), "model");
+    const auto classes = onlyOne(state, pathsOfKind(paths, PathKind::ClassList), "class list");
+    if (!model.empty()) {
+        state.session().openModel({.path = model, .classesFile = classes});
+    } else if (!classes.empty()) {
+        openClassList(state, classes);
+    }
+    for (const auto& folder : imageFolders(paths)) {
+        state.session().addSet(folder, role.value_or(proposedRole(folder)));
+    }
+    if (const Paths images = pathsOfKind(paths, PathKind::ImageFile); !images.empty()) {
+        state.warn(
+            QString("%1 is a single image. Drop the folder that holds it.").arg(shownName(images.front())));
+    }
+}
+
+void openClassList(SharedState& state, const std::filesystem::path& file) {
+    state.session().reviseModel([file](ModelRequest& request) { request.classesFile = file; });
+}
+
+} // namespace oodscope

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "ui/state/shared_state.h"
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+class QMimeData;
+
+namespace oodscope {
+
+using Paths = std::vector<std::filesystem::path>;
+
+/// The local files and folders in a drag, byte for byte.
+Paths localPaths(const QMimeData& data);
+Paths imageFolders(const Paths& paths);
+
+/// Opens each path as what it is. Folders take `role`, or else the one that their names suggest.
+void openAll(SharedState& state, const Paths& paths, std::optional<Role> role);
+void openClassList(SharedState& state, const std::filesystem::path& file);
+
+} // namespace oodscope

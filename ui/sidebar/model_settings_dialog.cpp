@@ -1,0 +1,141 @@
+#include "ui/sidebar/model_settings_dialog.h"
+
+#include "ui/common/widgets.h"
+#include "ui/common/wording.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QSpinBox>
+
+#include <cmath>
+
+namespace oodscope {
+namespace {
+
+constexpr int fractionDecimals = 5;
+constexpr double fractionStep = 1e-5;
+
+QSpinBox* makeSideBox(const QString& name, int value) {
+    auto* box = new QSpinBox;
+    introduce(box, name.toLower(), name, "The size in pixels of the model’s input.");
+    box->setRange(1, Preprocessing::largestSide);
+    box->setValue(value);
+    return box;
+}
+
+QDoubleSpinBox* makeFractionBox(const QString& name, const QString& explanation, double least, double value) {
+    auto* box = new QDoubleSpinBox;
+    introduce(box, name.toLower(), name, explanation);
+    box->setLocale(QLocale::c());
+    box->setDecimals(fractionDecimals);
+    box->setRange(least, 1);
+    box->setSingleStep(0.005);
+    box->setValue(value);
+    return box;
+}
+
+/// A box rounds what it is given, so one that the user left alone stands for the exact original.
+double editedValue(const QDoubleSpinBox* box, double original) {
+    return std::abs(box->value() - original) <= fractionStep / 2 ? original : box->value();
+}
+
+auto makeChannelBoxes(const QString& name, double least, const ChannelValues& values) {
+    const QString explanation = "On a scale from 0 to 1: divide values in 0..255 by 255.";
+    return std::array{makeFractionBox(name + " red", explanation, least, values[0]),
+                      makeFractionBox(name + " green", explanation, least, values[1]),
+                      makeFractionBox(name + " blue", explanation, least, values[2])};
+}
+
+QComboBox* makeChoiceBox(const QString& name, const QStringList& choices, int current) {
+    auto* box = new QComboBox;
+    introduce(box, name.toLower(), name, {});
+    box->addItems(choices);
+    box->setCurrentIndex(current);
+    return box;
+}
+
+QString originText(PreprocessingOrigin origin) {
+    constexpr std::array texts{"The model’s file does not say how it was trained, so these are a guess.",
+                               "These came with the model.", "You chose these."};
+    return texts.at(static_cast<std::size_t>(origin)) +
+           QString(" They must match the model’s training. A change scores every image again.");
+}
+
+} // namespace
+
+ModelSettingsDialog::ModelSettingsDialog(Session& session, const ModelInfo& model, QWidget* parent)
+    : QDialog(parent), original_(model.preprocessing), width_(makeSideBox("Width", original_.size.width)),
+      height_(makeSideBox("Height", original_.size.height)),
+      resize_(makeChoiceBox("Resize", {"Cut out the centre", "Stretch to fit", "Pad with black"},
+                            static_cast<int>(original_.resize))),
+      crop_(makeFractionBox("Crop", "The share of the shorter side that is kept.", 0.1, original_.crop)),
+      interpolation_(
+          makeChoiceBox("Interpolation", {"Bilinear", "Bicubic"}, static_cast<int>(original_.interpolation))),
+      mean_(makeChannelBoxes("Mean", 0, original_.mean)),
+      std_(makeChannelBoxes("Std", fractionStep, original_.std)),
+      bgr_(new QCheckBox("The model takes its channels as B, G, R")),
+      device_(makeChoiceBox("Device", {"As now: " + shown(model.device), "Automatic", "CPU", "CUDA"}, 0)),
+      gpu_(new QSpinBox) {
+    setObjectName("modelSettings");
+    setWindowTitle("Preprocessing and device");
+    bgr_->setChecked(original_.bgr);
+    introduce(gpu_, "gpu", "GPU number", "Which GPU, counting from 0.");
+    gpu_->setPrefix("GPU ");
+
+    const auto enableDependants = [this] {
+        crop_->setEnabled(static_cast<Resize>(resize_->currentIndex()) == Resize::Crop);
+        gpu_->setEnabled(device_->currentIndex() == device_->count() - 1);
+    };
+    connect(resize_, &QComboBox::currentIndexChanged, this, enableDependants);
+    connect(device_, &QComboBox::currentIndexChanged, this, enableDependants);
+    enableDependants();
+
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(this, &QDialog::accepted, this, [this, &session] { applyTo(session); });
+
+    auto* form = new QFormLayout(this);
+    form->setContentsMargins(16, 16, 16, 16);
+    form->setSpacing(10);
+    form->setSizeConstraint(QLayout::SetFixedSize);
+    form->addRow(makeParagraph(Look::Muted, originText(model.preprocessingOrigin)));
+    form->addRow("Width, height", makeRow({width_, height_}));
+    form->addRow("Resize", resize_);
+    form->addRow("Crop", crop_);
+    form->addRow("Interpolation", interpolation_);
+    form->addRow("Mean R, G, B", makeRow({mean_[0], mean_[1], mean_[2]}));
+    form->addRow("Std R, G, B", makeRow({std_[0], std_[1], std_[2]}));
+    form->addRow("Channels", bgr_);
+    form->addRow("Device", makeRow({device_, gpu_}));
+    form->addRow(buttons);
+}
+
+Preprocessing ModelSettingsDialog::preprocessing() const {
+    Preprocessing edited{.size = {width_->value(), height_->value()},
+                         .resize = static_cast<Resize>(resize_->currentIndex()),
+                         .crop = editedValue(crop_, original_.crop),
+                         .interpolation = static_cast<Interpolation>(interpolation_->currentIndex()),
+                         .bgr = bgr_->isChecked()};
+    for (std::size_t channel = 0; channel < mean_.size(); ++channel) {
+        edited.mean[channel] = editedValue(mean_[channel], original_.mean[channel]);
+        edited.std[channel] = editedValue(std_[channel], original_.std[channel]);
+    }
+    return edited;
+}
+
+void ModelSettingsDialog::applyTo(Session& session) const {
+    std::optional<DeviceChoice> device;
+    if (device_->currentIndex() > 0) {
+        device = DeviceChoice{static_cast<DeviceChoice::Kind>(device_->currentIndex() - 1), gpu_->value()};
+    }
+    session.reviseModel(
+        [choices = PreprocessingChoices::allOf(preprocessing()), device](ModelRequest& request) {
+            request.preprocessing = choices;
+            request.device = device.value_or(request.device);
+        });
+}
+
+} // namespace oodscope

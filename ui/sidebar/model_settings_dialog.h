@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/model_info.h"
+#include "pipeline/session.h"
+
+#include <QDialog>
+
+#include <array>
+
+class QCheckBox;
+class QComboBox;
+class QDoubleSpinBox;
+class QSpinBox;
+
+namespace oodscope {
+
+/// Edits how pictures are prepared for the model, and where it runs. Accepting it opens the model again.
+class ModelSettingsDialog : public QDialog {
+public:
+    ModelSettingsDialog(Session& session, const ModelInfo& model, QWidget* parent);
+
+private:
+    using ChannelBoxes = std::array<QDoubleSpinBox*, Picture::channels>;
+
+    Preprocessing preprocessing() const;
+    void applyTo(Session& session) const;
+
+    Preprocessing original_;
+    QSpinBox* width_;
+    QSpinBox* height_;
+    QComboBox* resize_;
+    QDoubleSpinBox* crop_;
+    QComboBox* interpolation_;
+    ChannelBoxes mean_;
+    ChannelBoxes std_;
+    QCheckBox* bgr_;
+    QComboBox* device_;
+    QSpinBox* gpu_;
+};
+
+} // namespace oodscope

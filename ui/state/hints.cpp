@@ -1,0 +1,97 @@
+#include "ui/state/hints.h"
+
+#include "pipeline/threshold.h"
+#include "ui/common/wording.h"
+#include "ui/state/readings.h"
+
+namespace oodscope {
+namespace {
+
+bool hasSetAs(const Snapshot& snapshot, Role role) {
+    return std::ranges::find(snapshot.sets, role, &SetView::role) != snapshot.sets.end();
+}
+
+bool awaitsImagesOf(const Snapshot& snapshot, Role role) {
+    return std::ranges::any_of(
+        snapshot.sets, [role](const SetView& set) { return set.role == role && set.counts.waiting > 0; });
+}
+
+} // namespace
+
+QString hintForScores(const Snapshot& snapshot) {
+    if (!snapshot.model) {
+        return "Drop a model on the window to score images.";
+    }
+    if (snapshot.sets.empty()) {
+        return "Drop a folder of images on the window.";
+    }
+    const SetCounts counts = totalCounts(snapshot);
+    if (counts.scored > 0) {
+        return {};
+    }
+    return counts.waiting > 0 ? "No image is scored yet."
+                              : "No image could be read. The list of failed files gives the reasons.";
+}
+
+QString hintForThreshold(const Snapshot& snapshot, double keep) {
+    if (QString hint = hintForScores(snapshot); !hint.isEmpty()) {
+        return hint;
+    }
+    if (!hasSetAs(snapshot, Role::Id)) {
+        return "For a threshold, add an id folder: images of the model’s classes that it was not trained on.";
+    }
+    const std::size_t needed = idImagesNeededToKeep(keep);
+    if (snapshot.idScores->size() >= needed) {
+        return {};
+    }
+    if (awaitsImagesOf(snapshot, Role::Id)) {
+        return "The threshold appears once enough ID images are scored.";
+    }
+    return QString("To keep %1 takes at least %2, and there are %3. Add more, or keep less.")
+        .arg(percentText(keep), countText(needed, "ID image"), countText(snapshot.idScores->size()));
+}
+
+QString hintForDetection(const Snapshot& snapshot) {
+    if (QString hint = hintForScores(snapshot); !hint.isEmpty()) {
+        return hint;
+    }
+    if (hardestOutlierSet(snapshot)) {
+        return {};
+    }
+    if (!hasSetAs(snapshot, Role::Id)) {
+        return hasSetAs(snapshot, Role::Ood)
+                   ? "For ROC, TNR and AUROC, add an id folder: images that the model was not trained on."
+                   : "For ROC, TNR and AUROC, add an id folder and an ood folder of known outliers.";
+    }
+    return hasSetAs(snapshot, Role::Ood) ? "ROC, TNR and AUROC need scored images in both id and ood."
+                                         : "For ROC, TNR and AUROC, add an ood folder of known outliers.";
+}
+
+QString hintForCalibration(const Snapshot& snapshot) {
+    if (QString hint = hintForScores(snapshot); !hint.isEmpty()) {
+        return hint;
+    }
+    if (std::ranges::any_of(snapshot.sets, [](const SetView& set) { return set.calibration.has_value(); })) {
+        return {};
+    }
+    return "Calibration needs labels. Add an id folder with a sub-folder for each class, named as the model "
+           "names it. If the model has no class names, drop a text file that lists them.";
+}
+
+QString hintForDecomposition(const Snapshot& snapshot) {
+    if (snapshot.model && !hasDecomposition(snapshot)) {
+        return "This model has no h and g, because its last linear layer could not be found. Open a model "
+               "that ends in a linear layer or a DeConf head.";
+    }
+    return hintForScores(snapshot);
+}
+
+QString partialMark(const SetCounts& counts) {
+    if (counts.waiting == 0 || counts.scored == 0) {
+        return {};
+    }
+    return QString("Partial: %1 of %2 images")
+        .arg(countText(counts.scored), countText(counts.scored + counts.waiting));
+}
+
+} // namespace oodscope

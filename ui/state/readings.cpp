@@ -1,0 +1,80 @@
+#include "ui/state/readings.h"
+
+#include <array>
+
+namespace oodscope {
+
+bool sameModel(const Snapshot& one, const Snapshot& other) {
+    if (!one.model || !other.model) {
+        return !one.model && !other.model;
+    }
+    return one.model->hash == other.model->hash && one.model->preprocessing == other.model->preprocessing;
+}
+
+bool sameScale(const Snapshot& one, const Snapshot& other) {
+    return one.activeScore == other.activeScore && sameModel(one, other);
+}
+
+bool isEmpty(const Snapshot& snapshot) {
+    return !snapshot.model && snapshot.sets.empty();
+}
+
+bool hasDecomposition(const Snapshot& snapshot) {
+    return snapshot.model && snapshot.model->decomposition != Decomposition::None;
+}
+
+std::optional<double> activeScoreOf(const Snapshot& snapshot, ImageRef image) {
+    const SetView* set = snapshot.find(image.set);
+    if (set == nullptr || !set->isScored(image.index)) {
+        return std::nullopt;
+    }
+    return set->columns->scores[snapshot.activeScore][image.index];
+}
+
+std::filesystem::path fileOf(const SetView& set, std::size_t index) {
+    return set.images->root / set.images->paths[index];
+}
+
+std::vector<const SetView*> setsWhere(const Snapshot& snapshot,
+                                      const std::function<bool(const SetView&)>& wanted) {
+    std::vector<const SetView*> sets;
+    for (const SetView& set : snapshot.sets) {
+        if (wanted(set)) {
+            sets.push_back(&set);
+        }
+    }
+    return sets;
+}
+
+std::vector<const SetView*> plottedSets(const Snapshot& snapshot, const ImageFilter& filter) {
+    const bool onlyFit =
+        std::ranges::all_of(snapshot.sets, [](const SetView& set) { return set.role == Role::Fit; });
+    return setsWhere(snapshot, [&](const SetView& set) {
+        return set.counts.scored > 0 && (set.role != Role::Fit || onlyFit || filter.set == set.id);
+    });
+}
+
+SetCounts totalCounts(const Snapshot& snapshot) {
+    SetCounts total;
+    for (const SetView& set : snapshot.sets) {
+        total.found += set.counts.found;
+        total.scored += set.counts.scored;
+        total.failed += set.counts.failed;
+        total.skipped += set.counts.skipped;
+        total.waiting += set.counts.waiting;
+    }
+    return total;
+}
+
+double flaggedShare(const SetVerdicts& verdicts) {
+    return verdicts.scored == 0
+               ? 0
+               : static_cast<double>(verdicts.flagged) / static_cast<double>(verdicts.scored);
+}
+
+QString verdictText(Verdict verdict) {
+    constexpr std::array texts{"", "✓ accepted", "▲ flagged"};
+    return texts.at(static_cast<std::size_t>(verdict));
+}
+
+} // namespace oodscope

@@ -1,0 +1,162 @@
+#include "ui/state/shared_state.h"
+
+#include "ui/common/wording.h"
+#include "ui/state/readings.h"
+#include "ui/theme/theme.h"
+
+#include <utility>
+
+namespace oodscope {
+
+SharedState::SharedState()
+    : session_([this] {
+          if (!snapshotPosted_.exchange(true)) {
+              QMetaObject::invokeMethod(this, &SharedState::takeSnapshot, Qt::QueuedConnection);
+          }
+      }) {
+    snapshot_ = session_.snapshot();
+    connect(&Theme::instance(), &Theme::changed, this, [this] {
+        emit resultsChanged();
+        emit verdictsChanged();
+    });
+}
+
+QColor SharedState::colourOf(SetId set) const {
+    const auto found = colourSlots_.find(set);
+    return found == colourSlots_.end() ? colours().muted : Theme::instance().setColour(found->second);
+}
+
+void SharedState::keep(double share) {
+    goal_.keep(share);
+    judge();
+    emit verdictsChanged();
+}
+
+void SharedState::cutAt(double score) {
+    goal_.cutAt(score);
+    judge();
+    emit verdictsChanged();
+}
+
+void SharedState::snapToTpr95() {
+    goal_.snapToTpr95();
+    judge();
+    emit verdictsChanged();
+}
+
+const SetVerdicts* SharedState::verdictsOf(SetId set) const {
+    if (!verdicts_) {
+        return nullptr;
+    }
+    const auto found = std::ranges::find(verdicts_->sets, set, &SetVerdicts::set);
+    return found == verdicts_->sets.end() ? nullptr : &*found;
+}
+
+Verdict SharedState::verdictOf(const Snapshot& source, ImageRef image) const {
+    const auto value = activeScoreOf(source, image);
+    if (!threshold_ || !value || !sameScale(source, *snapshot_)) {
+        return Verdict::None;
+    }
+    return *value >= *threshold_ ? Verdict::Accepted : Verdict::Flagged;
+}
+
+const SetView* SharedState::outlierSet() const {
+    const SetView* chosen = chosenOutliers_ ? snapshot_->find(*chosenOutliers_) : nullptr;
+    if (chosen != nullptr && chosen->detection) {
+        return chosen;
+    }
+    const auto hardest = hardestOutlierSet(*snapshot_);
+    return hardest ? snapshot_->find(*hardest) : nullptr;
+}
+
+void SharedState::chooseOutlierSet(SetId set) {
+    chosenOutliers_ = set;
+    emit verdictsChanged();
+}
+
+void SharedState::setFilter(const ImageFilter& filter) {
+    if (std::exchange(filter_, filter) != filter) {
+        emit filterChanged();
+    }
+}
+
+void SharedState::showSet(std::optional<SetId> set) {
+    ImageFilter filter = filter_;
+    filter.set = set;
+    filter.reliabilityBin.reset(); // It was a bin of the old set's diagram.
+    setFilter(filter);
+}
+
+void SharedState::select(std::optional<ImageRef> image) {
+    if (std::exchange(selection_, image) != image) {
+        emit selectionChanged();
+    }
+}
+
+void SharedState::takeSnapshot() {
+    snapshotPosted_ = false;
+    const SnapshotPtr before = std::exchange(snapshot_, session_.snapshot());
+    if (snapshot_->revision != before->revision) {
+        if (!sameScale(*before, *snapshot_)) {
+            goal_.leaveScale(*before);
+        }
+        if (isEmpty(*snapshot_)) {
+            goal_ = {};
+        }
+        judge();
+        assignColours();
+        setFilter(filterStillValid(*before));
+        if (selection_ && snapshot_->find(selection_->set) == nullptr) {
+            select(std::nullopt);
+        }
+        emit resultsChanged();
+        emit verdictsChanged();
+    }
+    emit progressChanged();
+    for (std::size_t index = before->refusals.size(); index < snapshot_->refusals.size(); ++index) {
+        warn(shown(snapshot_->refusals[index].message));
+    }
+}
+
+void SharedState::assignColours() {
+    std::erase_if(colourSlots_,
+                  [this](const auto& entry) { return snapshot_->find(entry.first) == nullptr; });
+    const auto isTaken = [this](int slot) {
+        return std::ranges::any_of(colourSlots_, [slot](const auto& entry) { return entry.second == slot; });
+    };
+    for (const SetView& set : snapshot_->sets) {
+        if (colourSlots_.contains(set.id)) {
+            continue;
+        }
+        constexpr int firstShared = Theme::fitSlot + 1;
+        int slot = set.role == Role::Id    ? Theme::idSlot
+                   : set.role == Role::Fit ? Theme::fitSlot
+                                           : firstShared;
+        while (isTaken(slot)) {
+            slot = std::max(slot + 1, firstShared);
+        }
+        colourSlots_[set.id] = slot;
+    }
+}
+
+ImageFilter SharedState::filterStillValid(const Snapshot& before) const {
+    ImageFilter valid = sameModel(before, *snapshot_) ? filter_ : filterWithoutPick();
+    if (before.activeScore != snapshot_->activeScore) {
+        valid.score.reset();
+    }
+    if (valid.set && snapshot_->find(*valid.set) == nullptr) {
+        valid.set.reset();
+        valid.reliabilityBin.reset();
+    }
+    if (before.bins != snapshot_->bins) {
+        valid.reliabilityBin.reset();
+    }
+    return snapshot_->sets.empty() ? ImageFilter() : valid;
+}
+
+void SharedState::judge() {
+    threshold_ = goal_.thresholdIn(*snapshot_);
+    verdicts_ = threshold_ ? std::optional(verdictsAt(*snapshot_, *threshold_)) : std::nullopt;
+}
+
+} // namespace oodscope
