@@ -48,7 +48,7 @@ WorkArea::WorkArea(SharedState& state, const Commands& commands) {
 
     QSplitter* columns = makeSplitter(Qt::Horizontal, {sidebar, centre, inspector});
     columns->setStretchFactor(1, 1);
-    columns->setSizes({16 * line, 40 * line, 20 * line});
+    columns->setSizes({18 * line, 40 * line, 20 * line});
     QVBoxLayout* layout = makeColumn({header, columns}, panelGap);
     layout->setStretch(1, 1);
     setLayout(layout);

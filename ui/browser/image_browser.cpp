@@ -39,8 +39,7 @@ ImageBrowser::ImageBrowser(SharedState& state, QAction* asGrid, QAction* asTable
       views_(new QStackedWidget), selection_(table_->selectionModel()),
       listing_([this](ImageRows rows) { showRows(std::move(rows)); }) {
     model_->setParent(this);
-    auto* grid = new ImageGrid;
-    grid->setModel(model_);
+    auto* grid = new ImageGrid(model_);
     grid->setSelectionModel(selection_);
     introduce(grid, "grid", "Grid of images", {});
     introduce(table_, "table", "Table of images", {});

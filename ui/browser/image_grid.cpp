@@ -9,7 +9,8 @@
 
 namespace oodscope {
 
-ImageGrid::ImageGrid() : tile_(tileSize()) {
+ImageGrid::ImageGrid(QAbstractItemModel* images) : tile_(tileSize()) {
+    setModel(images);
     setFrameShape(NoFrame);
     setSelectionMode(SingleSelection);
     setSelectionBehavior(SelectRows);

@@ -8,7 +8,7 @@ namespace oodscope {
 /// more than a screenful.
 class ImageGrid : public QAbstractItemView {
 public:
-    ImageGrid();
+    explicit ImageGrid(QAbstractItemModel* images);
 
     QRect visualRect(const QModelIndex& index) const override;
     QModelIndex indexAt(const QPoint& point) const override;

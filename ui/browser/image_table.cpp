@@ -1,6 +1,5 @@
 #include "ui/browser/image_table.h"
 
-#include "ui/browser/image_table_model.h"
 #include "ui/common/pictures.h"
 #include "ui/common/widgets.h"
 
@@ -8,7 +7,7 @@
 #include <QPainter>
 #include <QStyledItemDelegate>
 
-#include <array>
+#include <utility>
 
 namespace oodscope {
 namespace {
@@ -49,11 +48,35 @@ ImageTable::ImageTable(ImageTableModel* images) {
     setItemDelegate(new MarkedCell(this));
     horizontalHeader()->setSectionsClickable(true);
     horizontalHeader()->setSortIndicatorShown(true);
+    connect(images, &QAbstractItemModel::headerDataChanged, this, &ImageTable::fitColumns);
+}
 
-    // Measuring the contents would read every row.
-    constexpr std::array<int, ImageTableModel::columns> digitsWide{20, 14, 11, 11, 12, 11, 13, 10, 12, 12};
+void ImageTable::resizeEvent(QResizeEvent* event) {
+    LongTable::resizeEvent(event);
+    fitColumns();
+}
+
+void ImageTable::fitColumns() {
+    // Measuring the contents would read every row, so widths go by what each column usually holds.
+    constexpr std::array<int, ImageTableModel::columns> digitsWide{18, 14, 10, 11, 12, 11, 10, 10, 9, 9};
+    constexpr int textColumns = ImageTableModel::Predicted + 1;
+    std::array<int, ImageTableModel::columns> widths{};
+    int spare = viewport()->width();
     for (int column = 0; column < ImageTableModel::columns; ++column) {
-        setColumnWidth(column, digitsWide.at(column) * fontMetrics().horizontalAdvance('0'));
+        const int title =
+            fontMetrics().horizontalAdvance(model()->headerData(column, Qt::Horizontal).toString());
+        widths[column] = std::max(digitsWide[column] * fontMetrics().horizontalAdvance('0'), title + 12);
+        spare -= widths[column];
+    }
+    for (int column = 0; column < textColumns; ++column) {
+        // Paths are the longest, and take half.
+        widths[column] += std::max(0, spare) / (column == ImageTableModel::Path ? 2 : 2 * (textColumns - 1));
+    }
+    // Unless something has changed, widths that the user set by hand stay.
+    if (std::exchange(fitted_, widths) != widths) {
+        for (int column = 0; column < ImageTableModel::columns; ++column) {
+            setColumnWidth(column, widths[column]);
+        }
     }
 }
 

@@ -65,10 +65,6 @@ ImageTableModel::Column ImageTableModel::columnOf(SortKey key) {
                                      columnFacts.begin());
 }
 
-int ImageTableModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(rows_.images.size());
-}
-
 int ImageTableModel::columnCount(const QModelIndex& parent) const {
     return parent.isValid() ? 0 : columns;
 }

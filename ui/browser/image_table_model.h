@@ -33,7 +33,6 @@ public:
     static SortKey sortKeyOf(int column);
     static Column columnOf(SortKey key);
 
-    int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;

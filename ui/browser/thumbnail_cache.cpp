@@ -24,6 +24,9 @@ QImage decodeThumbnail(const std::filesystem::path& file) {
 
 ThumbnailCache::ThumbnailCache() : images_(cacheBytes) {
     decoders_.setMaxThreadCount(2);
+    announcement_.setSingleShot(true);
+    announcement_.setInterval(30);
+    connect(&announcement_, &QTimer::timeout, this, &ThumbnailCache::ready);
 }
 
 QImage ThumbnailCache::find(const SetView& set, std::uint32_t index) {
@@ -53,7 +56,9 @@ void ThumbnailCache::decodeNewest() {
                 decoding_.remove(key);
                 images_.insert(key, new QImage(image), image.sizeInBytes() + entryOverhead);
                 decodeNewest();
-                emit ready();
+                if (!announcement_.isActive()) {
+                    announcement_.start();
+                }
             });
         });
     }

@@ -7,6 +7,7 @@
 #include <QObject>
 #include <QSet>
 #include <QThreadPool>
+#include <QTimer>
 
 #include <deque>
 #include <filesystem>
@@ -37,6 +38,7 @@ private:
     QCache<quint64, QImage> images_;
     std::deque<Request> waiting_;
     QSet<quint64> decoding_;
+    QTimer announcement_;  ///< Gathers a burst of thumbnails into one repaint.
     QThreadPool decoders_; ///< Last, so that it waits for its threads while the rest still stands.
 };
 

@@ -26,7 +26,7 @@ CalibrationPage::CalibrationPage(SharedState& state)
           new Figure("ece", "Expected calibration error (ECE)",
                      "The mean gap between confidence and accuracy, beside what a perfectly calibrated model "
                      "would show by chance on this many images.")),
-      figures_(new TextTable(TextTable::Kind::Facts)), partial_(makeParagraph(Look::Caution)) {
+      figures_(new TextTable(TextTable::Kind::Facts)), partial_(makeLabel(Look::Caution)) {
     introduce(set_, "calibrationSet", "Labelled set",
               "The labelled set that the diagram and figures describe.");
     introduce(bins_, "bins", "Number of bins", "How many equal bins of confidence the diagram and ECE use.");
@@ -40,6 +40,7 @@ CalibrationPage::CalibrationPage(SharedState& state)
     diagram_->titleRow()->addWidget(controls_);
     diagram_->setContent(plot_);
 
+    partial_->setMinimumWidth(1);
     figures_->setObjectName("calibrationFigures");
     QWidget* scrolling = makeScrolling(makeColumn({ece_, figures_, partial_, nullptr}, 8));
     scrolling->setAccessibleName("Calibration figures");

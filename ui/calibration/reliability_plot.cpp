@@ -5,6 +5,11 @@
 #include "ui/theme/theme.h"
 
 namespace oodscope {
+namespace {
+
+constexpr int countsGap = 9;
+
+} // namespace
 
 ReliabilityPlot::ReliabilityPlot(SharedState& state)
     : Plot(state, "reliability", "Reliability diagram",
@@ -32,12 +37,15 @@ void ReliabilityPlot::rebuild() {
     // The counts stand in a strip over the bars, and turn upright where the bins are too narrow for them.
     const QFontMetrics metrics(captionFont());
     int widest = 0;
-    for (const ReliabilityBin& bin : bins_) {
-        widest = std::max(widest, metrics.horizontalAdvance(countText(bin.count)));
+    int pitchNeeded = 0;
+    for (int before = 0; const ReliabilityBin& bin : bins_) {
+        const int own = metrics.horizontalAdvance(countText(bin.count));
+        widest = std::max(widest, own);
+        pitchNeeded = std::max(pitchNeeded, (std::exchange(before, own) + own) / 2 + 3);
     }
     constexpr int besideBars = 80;
-    countsUpright_ = widest * std::ssize(bins_) > width() - besideBars;
-    axisRect()->setMinimumMargins({0, (countsUpright_ ? widest : metrics.height()) + 8, 18, 0});
+    countsUpright_ = pitchNeeded * std::ssize(bins_) > width() - besideBars;
+    axisRect()->setMinimumMargins({0, (countsUpright_ ? widest : metrics.height()) + countsGap + 2, 18, 0});
 }
 
 void ReliabilityPlot::drawData(QPainter& painter) {
@@ -60,14 +68,14 @@ void ReliabilityPlot::drawData(QPainter& painter) {
     }
     painter.setPen(QPen(scheme.muted, 1, Qt::DashLine));
     painter.drawLine(pixelOf(0, 0), pixelOf(1, 1));
-    painter.drawText(QRectF(0, 0, area().left() - 6, area().top() - 6), Qt::AlignRight | Qt::AlignBottom,
-                     "Images");
+    painter.drawText(QRectF(0, 0, area().left() - 6, area().top() - countsGap),
+                     Qt::AlignRight | Qt::AlignBottom, "Images");
 }
 
 void ReliabilityPlot::drawCount(QPainter& painter, const ReliabilityBin& bin) const {
     painter.save();
     painter.setPen(colours().text);
-    painter.translate(xAxis->coordToPixel((bin.low + bin.high) / 2), area().top() - 6);
+    painter.translate(xAxis->coordToPixel((bin.low + bin.high) / 2), area().top() - countsGap);
     if (countsUpright_) {
         painter.rotate(-90);
     }

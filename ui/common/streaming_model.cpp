@@ -3,19 +3,19 @@
 namespace oodscope {
 
 void StreamingModel::swapRows(int newCount, const std::function<void()>& adopt) {
-    const int oldCount = rowCount();
-    if (newCount > oldCount) {
-        beginInsertRows({}, oldCount, newCount - 1);
-        adopt();
-        endInsertRows();
-    } else if (newCount < oldCount) {
-        beginRemoveRows({}, newCount, oldCount - 1);
-        adopt();
+    // In this order, every row that the views know of exists at every step.
+    if (newCount < rowCount_) {
+        beginRemoveRows({}, newCount, rowCount_ - 1);
+        rowCount_ = newCount;
         endRemoveRows();
-    } else {
-        adopt();
     }
+    adopt();
     announceChange();
+    if (newCount > rowCount_) {
+        beginInsertRows({}, rowCount_, newCount - 1);
+        rowCount_ = newCount;
+        endInsertRows();
+    }
 }
 
 void StreamingModel::announceChange() {

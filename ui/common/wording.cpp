@@ -121,7 +121,7 @@ QString roleExplanation(Role role) {
         "Images that the model was trained on. They are not judged, and never set the threshold.",
         "Images of the model’s own classes that it was NOT trained on. They set the threshold.",
         "Images that the model should reject. They measure how well a score finds outliers.",
-        "Images that you want a verdict on. They are ranked and flagged, and change no figure."};
+        "Images that you want a verdict on. They are ranked and flagged, and never set the threshold."};
     return explanations.at(static_cast<std::size_t>(role));
 }
 

@@ -21,9 +21,9 @@ QLayout* makeRoleGuide() {
     QHBoxLayout* guide = makeRow({nullptr}, 28);
     for (const Role role : allRoles) {
         QLabel* explanation = makeParagraph(Look::Muted, roleExplanation(role));
-        explanation->setFixedWidth(13 * explanation->fontMetrics().height());
+        explanation->setFixedWidth(14 * explanation->fontMetrics().height());
         explanation->setAlignment(Qt::AlignTop);
-        guide->addLayout(makeColumn({makeLabel(Look::Heading, roleName(role)), explanation}, 4));
+        guide->addLayout(makeColumn({makeLabel(Look::Heading, roleName(role)), explanation, nullptr}, 4));
     }
     guide->addStretch(1);
     return guide;

@@ -9,8 +9,8 @@ namespace oodscope {
 ModelPanel::ModelPanel(SharedState& state, QAction* editSettings)
     : Card("modelPanel", "Model"), state_(state), name_(new ElidedLabel(Look::Plain, Qt::ElideMiddle)),
       facts_(new TextTable(TextTable::Kind::Facts)),
-      guessed_(makeParagraph(Look::Caution, "Preprocessing is guessed. A wrong guess changes every result: "
-                                            "check it in Settings.")),
+      guessed_(makeParagraph(Look::Caution,
+                             "Preprocessing is guessed. Check it in Settings: it changes every result.")),
       notes_(makeParagraph(Look::Caption)) {
     name_->setObjectName("modelName");
     facts_->setObjectName("modelFacts");

@@ -34,7 +34,8 @@ QString countsText(const SetView& set, const SetVerdicts* verdicts) {
     if (counts.skipped > 0) {
         parts << countText(counts.skipped) + " skipped";
     }
-    return parts.join(" · ");
+    // Lines break between the parts, never within one.
+    return parts.replaceInStrings(" ", "\u00a0").join("\u00a0· ");
 }
 
 } // namespace
@@ -75,7 +76,7 @@ SetRow::SetRow(SharedState& state, SetId set)
     counts_->setIndent(22);
     QHBoxLayout* top = makeRow({filter_, role_, remove}, 0);
     top->setStretch(0, 1);
-    QVBoxLayout* layout = makeColumn({counts_, notes_}, 1);
+    QVBoxLayout* layout = makeColumn({counts_, notes_}, 2);
     layout->insertLayout(0, top);
     setLayout(layout);
 

@@ -11,6 +11,11 @@ bool hasSetAs(const Snapshot& snapshot, Role role) {
     return std::ranges::find(snapshot.sets, role, &SetView::role) != snapshot.sets.end();
 }
 
+/// Folders whose names suggest nothing arrive as audit, so the missing set may already be there.
+QString withRoleRemark(const Snapshot& snapshot, const QString& hint) {
+    return hasSetAs(snapshot, Role::Audit) ? hint + " Or change a set’s role under Sets." : hint;
+}
+
 bool awaitsImagesOf(const Snapshot& snapshot, Role role) {
     return std::ranges::any_of(
         snapshot.sets, [role](const SetView& set) { return set.role == role && set.counts.waiting > 0; });
@@ -38,7 +43,9 @@ QString hintForThreshold(const Snapshot& snapshot, double keep) {
         return hint;
     }
     if (!hasSetAs(snapshot, Role::Id)) {
-        return "For a threshold, add an id folder: images of the model’s classes that it was not trained on.";
+        return withRoleRemark(
+            snapshot,
+            "For a threshold, add an id folder: images of the model’s classes that it was not trained on.");
     }
     const std::size_t needed = idImagesNeededToKeep(keep);
     if (snapshot.idScores->size() >= needed) {
@@ -58,13 +65,16 @@ QString hintForDetection(const Snapshot& snapshot) {
     if (hardestOutlierSet(snapshot)) {
         return {};
     }
+    QStringList missing;
     if (!hasSetAs(snapshot, Role::Id)) {
-        return hasSetAs(snapshot, Role::Ood)
-                   ? "For ROC, TNR and AUROC, add an id folder: images that the model was not trained on."
-                   : "For ROC, TNR and AUROC, add an id folder and an ood folder of known outliers.";
+        missing << "an id folder of held-out images";
     }
-    return hasSetAs(snapshot, Role::Ood) ? "ROC, TNR and AUROC need scored images in both id and ood."
-                                         : "For ROC, TNR and AUROC, add an ood folder of known outliers.";
+    if (!hasSetAs(snapshot, Role::Ood)) {
+        missing << "an ood folder of known outliers";
+    }
+    return missing.isEmpty()
+               ? "ROC, TNR and AUROC need scored images in both id and ood."
+               : withRoleRemark(snapshot, "For ROC, TNR and AUROC, add " + missing.join(" and ") + ".");
 }
 
 QString hintForCalibration(const Snapshot& snapshot) {

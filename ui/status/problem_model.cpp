@@ -16,12 +16,7 @@ void ProblemModel::setSnapshot(SnapshotPtr snapshot) {
     swapRows(rows, [&] {
         snapshot_ = std::move(snapshot);
         groups_ = std::move(groups);
-        rows_ = rows;
     });
-}
-
-int ProblemModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : rows_;
 }
 
 int ProblemModel::columnCount(const QModelIndex& parent) const {

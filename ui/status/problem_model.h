@@ -17,7 +17,6 @@ public:
 
     void setSnapshot(SnapshotPtr snapshot);
 
-    int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
@@ -33,7 +32,6 @@ private:
 
     SnapshotPtr snapshot_;
     std::vector<Group> groups_;
-    int rows_ = 0;
 };
 
 } // namespace oodscope

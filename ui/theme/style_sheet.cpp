@@ -59,6 +59,11 @@ QComboBox::drop-down { border: none; width: 18px; }
 QComboBox::down-arrow { image: url(:/icons/down.svg); width: 12px; height: 12px; }
 QComboBox QAbstractItemView { background: {surface}; border: 1px solid {border}; outline: none;
                               selection-background-color: {accentGround}; selection-color: {text}; }
+QComboBox QAbstractItemView::item { padding: 3px 4px; }
+QComboBox QAbstractItemView::item:selected { background: {accentGround}; }
+QCheckBox::indicator { width: 14px; height: 14px; background: {surface}; border: 1px solid {muted};
+                       border-radius: 3px; }
+QCheckBox::indicator:checked { image: url(:/icons/check.svg); }
 QAbstractSpinBox::up-button, QAbstractSpinBox::down-button { border: none; width: 16px; }
 QAbstractSpinBox::up-arrow { image: url(:/icons/up.svg); width: 10px; height: 10px; }
 QAbstractSpinBox::down-arrow { image: url(:/icons/down.svg); width: 10px; height: 10px; }
@@ -88,13 +93,18 @@ QScrollBar::handle:hover { background: {muted}; }
 QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: transparent; }
 
-QTableView { background: {surface}; border: none; selection-background-color: {accentGround};
+QTableView { background: {surface}; border: none; outline: none; selection-background-color: {accentGround};
              selection-color: {text}; }
+QTableView::item:selected { background: {accentGround}; }
+QTableView::item:focus { border-bottom: 2px solid {accent}; }
 QHeaderView { background: {surface}; }
 QHeaderView::section { color: {muted}; background: {surface}; border: none;
-                       border-bottom: 1px solid {border}; padding: 4px; }
-QHeaderView::up-arrow { image: url(:/icons/up.svg); width: 12px; height: 12px; }
-QHeaderView::down-arrow { image: url(:/icons/down.svg); width: 12px; height: 12px; }
+                       border-bottom: 1px solid {border}; padding: 6px 4px 4px; }
+QHeaderView::up-arrow, QHeaderView::down-arrow { subcontrol-origin: border; subcontrol-position: top center;
+                                                 width: 10px; height: 10px; top: -2px; }
+QHeaderView::up-arrow { image: url(:/icons/up.svg); }
+QHeaderView::down-arrow { image: url(:/icons/down.svg); }
+QAbstractScrollArea::corner { background: transparent; border: none; }
 )";
 
 } // namespace

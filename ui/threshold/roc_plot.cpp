@@ -46,8 +46,15 @@ void RocPlot::rebuild() {
 
 void RocPlot::addCurve(const std::vector<RocPoint>& points, const QPen& pen) {
     auto* curve = new QCPCurve(xAxis, yAxis);
+    // A smooth, wide line is slow to draw, so steps of under a pixel or two are left out.
+    constexpr double leastStep = 0.006;
+    double drawnUpTo = -1;
     for (const RocPoint& point : points) {
-        curve->addData(point.outliersAccepted, point.idKept);
+        const double along = point.outliersAccepted + point.idKept;
+        if (along - drawnUpTo >= leastStep || &point == &points.back()) {
+            curve->addData(point.outliersAccepted, point.idKept);
+            drawnUpTo = along;
+        }
     }
     curve->setPen(pen);
 }

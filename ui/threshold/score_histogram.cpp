@@ -41,7 +41,10 @@ void ScoreHistogram::rebuild() {
                     ": higher is more familiar");
 
     clearGraphs();
-    for (const SetView* set : plottedSets(snapshot(), state().filter())) {
+    auto sets = plottedSets(snapshot(), state().filter());
+    // All others are read against the ID images, so those lie on top.
+    std::ranges::stable_partition(sets, [](const SetView* set) { return set->role != Role::Id; });
+    for (const SetView* set : sets) {
         addSet(*set);
     }
     yAxis->rescale();
@@ -62,8 +65,11 @@ void ScoreHistogram::addSet(const SetView& set) {
     const QColor colour = state().colourOf(set.id);
     steps->setName(shown(set.name));
     steps->setLineStyle(QCPGraph::lsStepLeft);
-    steps->setPen(QPen(faded(colour, setAside ? 0.3F : 1), 1.5));
-    steps->setBrush(faded(colour, setAside ? 0.05F : 0.25F));
+    steps->setPen(QPen(faded(colour, setAside ? 0.3F : 1), 2));
+    // Its edges are all level or upright, so smoothing would only blur them and take time.
+    steps->setAntialiased(false);
+    steps->setAntialiasedFill(false);
+    steps->setBrush(faded(colour, setAside ? 0.04F : set.role == Role::Id ? 0.32F : 0.15F));
 }
 
 void ScoreHistogram::drawMarks(QPainter& painter) {
@@ -172,7 +178,7 @@ bool ScoreHistogram::grabsThreshold(QPointF position) const {
 }
 
 double ScoreHistogram::edgeOf(int bin) const {
-    return std::lerp(range_.low, range_.high, static_cast<double>(bin) / bins);
+    return range_.low + (range_.high - range_.low) * bin / bins;
 }
 
 int ScoreHistogram::binOf(double score) const {
