@@ -8,13 +8,14 @@ target_link_libraries(test_support PUBLIC Qt6::Test Qt6::Widgets)
 
 function(oodscope_test name folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
-    add_executable(test_${name} EXCLUDE_FROM_ALL ${sources} ${PROJECT_BINARY_DIR}/empty.cpp) #TEMP
+    add_executable(test_${name} EXCLUDE_FROM_ALL ${sources})
     oodscope_compile_settings(test_${name})
     set_target_properties(test_${name} PROPERTIES AUTOMOC ON)
     target_link_libraries(test_${name} PRIVATE test_support ${ARGN})
     add_dependencies(tests test_${name})
     add_test(NAME ${name} COMMAND test_${name})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+    # Two threads on any machine, so that a run lasts long enough to be cancelled.
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT OMP_NUM_THREADS=2)
 endfunction()
 
 oodscope_test(core engine/core oodscope_core)
@@ -27,3 +28,6 @@ oodscope_test(train engine/train oodscope_train oodscope_model_files LibTorch::L
 oodscope_test(store engine/store oodscope_store)
 oodscope_test(pipeline engine/pipeline oodscope_pipeline oodscope_resources)
 oodscope_test(ui ui oodscope_ui qcustomplot)
+oodscope_test(app app oodscope_pipeline)
+add_dependencies(test_app oodscope-cli)
+target_compile_definitions(test_app PRIVATE OODSCOPE_CLI="$<TARGET_FILE:oodscope-cli>")

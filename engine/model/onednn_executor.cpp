@@ -9,8 +9,6 @@
 #include <ATen/ops/zeros.h>
 #include <c10/core/InferenceMode.h>
 
-#include <cstring>
-
 namespace oodscope {
 namespace {
 
@@ -43,9 +41,7 @@ public:
         const ThreadLimit oneThread(1);
         viewOf(plan_.slots.front()).copy_(normalise_(pixels_));
         for (std::size_t index = 0; index < plan_.steps.size(); ++index) {
-            const OneDnnPlan::Step& step = plan_.steps[index];
-            std::memset(buffers_[step.targetBuffer].data_ptr(), 0, step.bytesToClear);
-            step.primitive.execute(stream_, arguments_[index]);
+            plan_.steps[index].primitive.execute(stream_, arguments_[index]);
         }
         stream_.wait();
         rows_ = forwardHead(model_, viewOf(plan_.slots.back()).mean({2, 3})).rows();

@@ -2,6 +2,10 @@
 
 #include "model/threads.h"
 
+#include <ATen/ops/constant_pad_nd.h>
+#include <ATen/ops/eye.h>
+#include <ATen/ops/zeros.h>
+
 #include <algorithm>
 
 namespace oodscope {
@@ -15,12 +19,6 @@ memory::dims windowed(const memory::dims& input, memory::dim channels, memory::d
                       memory::dim padding) {
     const auto side = [&](memory::dim length) { return (length + 2 * padding - kernel) / stride + 1; };
     return {input[0], channels, side(input[2]), side(input[3])};
-}
-
-/// `dims` pixels and channels of a channels-last array of shape `whole`, taking every stride-th pixel.
-memory::desc stridedView(const memory::dims& dims, const memory::dims& whole, memory::dim stride) {
-    const memory::dim row = whole[3] * whole[1];
-    return {dims, f32, {whole[2] * row, 1, stride * row, stride * whole[1]}};
 }
 
 dnnl::primitive_attr sharedByLanes() {
@@ -55,9 +53,35 @@ public:
     }
 
     Placement operator()(const Convolution& layer) {
+        return convolve(layer, weights_.at(layer.name + ".weight").contiguous(),
+                        weights_.at(layer.name + ".bias"));
+    }
+
+    Placement operator()(const MaxPool& layer) {
         const Placement input = plan_.slots[layer.input];
-        const at::Tensor kernel = weights_.at(layer.name + ".weight").contiguous();
-        const at::Tensor& bias = weights_.at(layer.name + ".bias");
+        Placement output =
+            place(windowed(input.dims, input.dims[1], MaxPool::kernel, MaxPool::stride, MaxPool::padding));
+        const memory::dims padding{MaxPool::padding, MaxPool::padding};
+        addStep(dnnl::pooling_forward::primitive_desc(
+                    plan_.engine, dnnl::prop_kind::forward_inference, dnnl::algorithm::pooling_max,
+                    input.desc(), output.desc(), {MaxPool::stride, MaxPool::stride},
+                    {MaxPool::kernel, MaxPool::kernel}, {0, 0}, padding, padding, sharedByLanes()),
+                input, output);
+        return output;
+    }
+
+    /// As a 1×1 convolution whose kernel is ones and zeros, which is exact and costs next to nothing.
+    Placement operator()(const PaddedShortcut& layer) {
+        const memory::dim channels = plan_.slots[layer.input].dims[1];
+        const at::Tensor kernel =
+            at::constant_pad_nd(at::eye(channels), {0, 0, layer.zerosEachSide, layer.zerosEachSide});
+        return convolve({.input = layer.input, .stride = layer.stride, .relu = false},
+                        kernel.view({-1, channels, 1, 1}), at::zeros(kernel.size(0)));
+    }
+
+private:
+    Placement convolve(const Convolution& layer, const at::Tensor& kernel, const at::Tensor& bias) {
+        const Placement input = plan_.slots[layer.input];
         const memory::dim side = kernel.size(2);
         const memory::dim padding = side / 2;
 
@@ -93,33 +117,6 @@ public:
         return output;
     }
 
-    Placement operator()(const MaxPool& layer) {
-        const Placement input = plan_.slots[layer.input];
-        Placement output =
-            place(windowed(input.dims, input.dims[1], MaxPool::kernel, MaxPool::stride, MaxPool::padding));
-        const memory::dims padding{MaxPool::padding, MaxPool::padding};
-        addStep(dnnl::pooling_forward::primitive_desc(
-                    plan_.engine, dnnl::prop_kind::forward_inference, dnnl::algorithm::pooling_max,
-                    input.desc(), output.desc(), {MaxPool::stride, MaxPool::stride},
-                    {MaxPool::kernel, MaxPool::kernel}, {0, 0}, padding, padding, sharedByLanes()),
-                input, output);
-        return output;
-    }
-
-    Placement operator()(const PaddedShortcut& layer) {
-        const Placement input = plan_.slots[layer.input];
-        Placement output =
-            place(windowed(input.dims, input.dims[1] + 2 * layer.zerosEachSide, 1, layer.stride, 0));
-        const memory::dims copied = windowed(input.dims, input.dims[1], 1, layer.stride, 0);
-        addStep(dnnl::reorder::primitive_desc(
-                    plan_.engine, stridedView(copied, input.dims, layer.stride), plan_.engine,
-                    output.desc().submemory_desc(copied, {0, layer.zerosEachSide, 0, 0}), sharedByLanes()),
-                input, output);
-        plan_.steps.back().bytesToClear = output.desc().get_size();
-        return output;
-    }
-
-private:
     /// Of the layer being compiled. No buffer is let yet when the input is placed.
     std::size_t layerIndex() const { return plan_.slots.size() - 1; }
 

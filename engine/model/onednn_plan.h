@@ -28,7 +28,6 @@ struct OneDnnPlan {
         dnnl::memory::desc source;
         std::size_t targetBuffer = 0;
         dnnl::memory::desc target;
-        std::size_t bytesToClear = 0; ///< For a primitive that writes only some of the target's channels.
         dnnl::memory::desc scratch;
     };
 

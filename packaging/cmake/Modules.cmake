@@ -18,11 +18,10 @@ function(oodscope_module name)
     if(arg_EXCLUDE)
         list(FILTER sources EXCLUDE REGEX ${arg_EXCLUDE})
     endif()
-    add_library(oodscope_${name} STATIC ${sources} ${PROJECT_BINARY_DIR}/empty.cpp) #TEMP
+    add_library(oodscope_${name} STATIC ${sources})
     oodscope_compile_settings(oodscope_${name})
     oodscope_link(oodscope_${name} ${name} USES ${arg_USES} LIBRARIES ${arg_LIBRARIES})
 endfunction()
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "") #TEMP
 
 # Links a target, and makes its build fail if it includes anything else. All libraries share one include
 # folder in a conda prefix, so linking alone would stop no stray include.

@@ -57,9 +57,7 @@ def varied_weights():
 
 
 def dense(weights):
-    return {
-        name: tensor.detach().contiguous().clone() for name, tensor in weights.items()
-    }
+    return {name: tensor.detach().contiguous().clone() for name, tensor in weights.items()}
 
 
 def describe(weights):
@@ -67,9 +65,7 @@ def describe(weights):
     lines = []
     for name, tensor in sorted(dense(weights).items()):
         data = bytes(tensor.reshape(-1).view(torch.uint8).tolist())
-        lines.append(
-            f"{name} {tensor.dtype} {list(tensor.shape)} {data.hex()}".rstrip() + "\n"
-        )
+        lines.append(f"{name} {tensor.dtype} {list(tensor.shape)} {data.hex()}".rstrip() + "\n")
     return "".join(lines)
 
 
@@ -87,9 +83,7 @@ def training_state(weights):
         "model_state_dict": weights,
         "best": torch.tensor(0.9),
         "phases": torch.ones(2, dtype=torch.complex64),
-        "args": argparse.Namespace(
-            rate=0.1, folder=Path("data"), seed=2**70, shift=-(2**40)
-        ),
+        "args": argparse.Namespace(rate=0.1, folder=Path("data"), seed=2**70, shift=-(2**40)),
         "history": [
             np.float64(0.5),
             np.arange(3),
@@ -107,9 +101,7 @@ def training_state(weights):
 
 def write_loadable(weights):
     (FOLDER / "weights.txt").write_text(describe(weights))
-    safetensors.torch.save_file(
-        dense(weights), FOLDER / "weights.safetensors", {"format": "pt"}
-    )
+    safetensors.torch.save_file(dense(weights), FOLDER / "weights.safetensors", {"format": "pt"})
     torch.save(weights, FOLDER / "weights.pt")
     torch.save(weights, FOLDER / "weights-pre-zip.pt", **PRE_ZIP)
     state = training_state(weights)
@@ -160,9 +152,7 @@ def write_other_models():
         torch.onnx.export(model, example, FOLDER / "model.onnx", dynamo=False)
 
     torch.save(model, FOLDER / "module.pt")
-    torch.save(
-        {"model": model, "loss": torch.ones(1)}, FOLDER / "module-pre-zip.pt", **PRE_ZIP
-    )
+    torch.save({"model": model, "loss": torch.ones(1)}, FOLDER / "module-pre-zip.pt", **PRE_ZIP)
     torch.save(
         {"teacher": model.state_dict(), "student": model.state_dict()},
         FOLDER / "two-models.pt",

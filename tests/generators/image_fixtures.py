@@ -22,16 +22,13 @@ AVIF_TOLERANCE = 3  # Builds of libavif round differently.
 def pattern(width, height, channels=3):
     """Ramps with hard edges and no symmetry. The tests compute the same one."""
     y, x, channel = np.indices((height, width, channels))
-    return (
-        (x * (7 + channel) + y * (13 - 3 * channel) + x * y % 11 * 5 + channel * 80)
-        % 256
-    ).astype(np.uint8)
+    return ((x * (7 + channel) + y * (13 - 3 * channel) + x * y % 11 * 5 + channel * 80) % 256).astype(
+        np.uint8
+    )
 
 
 def encoded(image, kind, **options):
-    if (
-        kind == "AVIF"
-    ):  # Builds of libavif differ in how they enlarge subsampled colour.
+    if kind == "AVIF":  # Builds of libavif differ in how they enlarge subsampled colour.
         options.setdefault("subsampling", "4:4:4")
     buffer = io.BytesIO()
     image.save(buffer, kind, **options)
@@ -41,14 +38,10 @@ def encoded(image, kind, **options):
 def as_shown(data):
     image = ImageOps.exif_transpose(Image.open(io.BytesIO(data)))
     if image.mode.startswith("I;16"):  # Pillow would clip it.
-        return Image.fromarray(
-            (np.asarray(image) / 257).round().astype(np.uint8)
-        ).convert("RGB")
+        return Image.fromarray((np.asarray(image) / 257).round().astype(np.uint8)).convert("RGB")
     if not image.has_transparency_data:
         return image.convert("RGB")
-    return Image.alpha_composite(
-        Image.new("RGBA", image.size, "white"), image.convert("RGBA")
-    ).convert("RGB")
+    return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA")).convert("RGB")
 
 
 def exif_with(orientation):
@@ -58,12 +51,7 @@ def exif_with(orientation):
 
 
 def png_chunk(kind, contents):
-    return (
-        struct.pack(">I", len(contents))
-        + kind
-        + contents
-        + struct.pack(">I", zlib.crc32(kind + contents))
-    )
+    return struct.pack(">I", len(contents)) + kind + contents + struct.pack(">I", zlib.crc32(kind + contents))
 
 
 def plain_files(rgb):
@@ -98,9 +86,7 @@ def plain_files(rgb):
 
 
 def deep_and_ink_files():
-    deep = Image.fromarray(
-        np.linspace(0, 65535, WIDTH * HEIGHT).astype(np.uint16).reshape(HEIGHT, WIDTH)
-    )
+    deep = Image.fromarray(np.linspace(0, 65535, WIDTH * HEIGHT).astype(np.uint16).reshape(HEIGHT, WIDTH))
     yield "sixteen-bit.png", encoded(deep, "PNG")
     yield "sixteen-bit.tif", encoded(deep, "TIFF"), 1
     inks = Image.frombytes("CMYK", (WIDTH, HEIGHT), pattern(WIDTH, HEIGHT, 4).tobytes())
@@ -133,9 +119,7 @@ def transparent_files(rgb):
         ("padded.bmp", 40, masks),
         ("alpha.bmp", 108, masks + struct.pack("<I", 0xFF000000) + bytes(52)),
     ]:
-        header = (
-            struct.pack("<IiiHHI20x", header_length, WIDTH, HEIGHT, 1, 32, 3) + rest
-        )
+        header = struct.pack("<IiiHHI20x", header_length, WIDTH, HEIGHT, 1, 32, 3) + rest
         start = 14 + len(header)
         yield (
             name,
@@ -201,9 +185,7 @@ def refused_files(rgb):
     for name, size in [("huge.png", (side, side)), ("too-long.png", (2_000_000, 1))]:
         yield (
             name,
-            png[:8]
-            + png_chunk(b"IHDR", patched(png[16:29], 0, ">II", *size))
-            + png[33:],
+            png[:8] + png_chunk(b"IHDR", patched(png[16:29], 0, ">II", *size)) + png[33:],
         )
     jpeg = encoded(rgb, "JPEG")
     yield "huge.jpg", patched(jpeg, jpeg.index(b"\xff\xc0") + 5, ">HH", side, side)
@@ -232,9 +214,7 @@ def decode_case(name, data, tolerance=0):
     }
 
 
-def preprocess_case(
-    source, size, resize, crop=1.0, interpolation="bilinear", resized=None
-):
+def preprocess_case(source, size, resize, crop=1.0, interpolation="bilinear", resized=None):
     """`resized` is the shorter side that torchvision is given; without it, timm works it out."""
     image = Image.fromarray(pattern(*source))
     kernel = Image.Resampling[interpolation.upper()]
@@ -243,13 +223,9 @@ def preprocess_case(
     elif resize == "pad":
         fitted = ImageOps.pad(image, size, kernel)
     elif resized:
-        fitted = transforms.CenterCrop(size[::-1])(
-            transforms.Resize(resized, kernel)(image)
-        )
+        fitted = transforms.CenterCrop(size[::-1])(transforms.Resize(resized, kernel)(image))
     else:
-        steps = transforms_imagenet_eval(
-            size[::-1], crop_pct=crop, interpolation=interpolation
-        ).transforms
+        steps = transforms_imagenet_eval(size[::-1], crop_pct=crop, interpolation=interpolation).transforms
         fitted = transforms.Compose(steps[:2])(image)
     settings = {
         "source": source,
@@ -280,9 +256,7 @@ def preprocess_cases():
         yield preprocess_case(source, (45, 32), "stretch", interpolation="bicubic")
         yield preprocess_case(source, (64, 47), "pad")
     for resized in [232, 236, 246, 255]:
-        yield preprocess_case(
-            (500, 375), (224, 224), "crop", 224 / resized, resized=resized
-        )
+        yield preprocess_case((500, 375), (224, 224), "crop", 224 / resized, resized=resized)
     yield preprocess_case((500, 375), (7, 5), "stretch")
     for strip in [(1, 5000), (5000, 1)]:
         yield preprocess_case(strip, (32, 32), "crop", 0.875)

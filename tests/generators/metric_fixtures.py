@@ -12,9 +12,7 @@ FOLDER = Path(__file__).resolve().parent.parent / "fixtures" / "metrics"
 
 def first_at_95(is_positive, scores):
     """The false-positive rate and the threshold where the true-positive rate first reaches 95 %."""
-    false_rate, true_rate, thresholds = metrics.roc_curve(
-        is_positive, scores, drop_intermediate=False
-    )
+    false_rate, true_rate, thresholds = metrics.roc_curve(is_positive, scores, drop_intermediate=False)
     index = np.argmax(true_rate >= 0.95)
     return false_rate[index], thresholds[index]
 
@@ -41,9 +39,7 @@ def detection_case(name, known, outliers):
 
 def binned_gaps(happened, probability, bins):
     """Each filled bin's share of the rows, and its gap between frequency and probability."""
-    frequency, mean = calibration_curve(
-        happened, probability, n_bins=bins, pos_label=True
-    )
+    frequency, mean = calibration_curve(happened, probability, n_bins=bins, pos_label=True)
     counts = np.histogram(-probability, np.linspace(-1, 0, bins + 1))[0][::-1]
     return counts[counts > 0] / len(probability), np.abs(frequency - mean)
 
@@ -72,13 +68,9 @@ def calibration_case(name, logits, bins, random):
         "ece": shares @ gaps,
         "mce": gaps.max(),
         "adaptive_ece": adaptive_ece(right, confidence, bins),
-        "classwise_ece": np.mean(
-            [np.dot(*binned_gaps(labels == k, p[:, k], bins)) for k in classes]
-        ),
+        "classwise_ece": np.mean([np.dot(*binned_gaps(labels == k, p[:, k], bins)) for k in classes]),
         "nll": metrics.log_loss(labels, p, labels=classes),
-        "brier": metrics.brier_score_loss(
-            labels, p, labels=classes, scale_by_half=False
-        ),
+        "brier": metrics.brier_score_loss(labels, p, labels=classes, scale_by_half=False),
     }
 
 
@@ -99,9 +91,7 @@ def main():
         [
             detection_case("overlapping", normal(1.5, 137, 4), normal(0, 71, 4)),
             detection_case("many ties", normal(1, 200, 0), normal(0, 160, 0)),
-            detection_case(
-                "95 % is a whole number", normal(1, 60, 3), normal(0, 20, 3)
-            ),
+            detection_case("95 % is a whole number", normal(1, 60, 3), normal(0, 20, 3)),
             detection_case("worse than chance", normal(-2, 33, 2), normal(0, 45, 2)),
             detection_case("separated", normal(20, 9, 2), normal(0, 5, 2)),
             detection_case("all equal", np.full(7, 3.0), np.full(4, 3.0)),
@@ -113,12 +103,8 @@ def main():
         "calibration.json",
         [
             calibration_case("five classes", random.normal(0, 3, (127, 5)), 15, random),
-            calibration_case(
-                "many ties", few_rows[random.integers(7, size=90)], 10, random
-            ),
-            calibration_case(
-                "fewer rows than bins", random.normal(0, 2, (6, 4)), 15, random
-            ),
+            calibration_case("many ties", few_rows[random.integers(7, size=90)], 10, random),
+            calibration_case("fewer rows than bins", random.normal(0, 2, (6, 4)), 15, random),
         ],
     )
 

@@ -32,6 +32,15 @@ QString messageOf(const std::function<void()>& action);
 
 class ScratchFolder {
 public:
+    ScratchFolder() = default;
+    ScratchFolder(const ScratchFolder&) = delete;
+    ScratchFolder& operator=(const ScratchFolder&) = delete;
+    /// Qt cannot remove a file whose name is not UTF-8.
+    ~ScratchFolder() {
+        std::error_code leftToQt;
+        std::filesystem::remove_all(path(), leftToQt);
+    }
+
     std::filesystem::path path() const { return folder_.path().toStdString(); }
     std::filesystem::path operator/(const std::filesystem::path& relative) const { return path() / relative; }
 

@@ -1,0 +1,116 @@
+// Holds CUDA's logits to the CPU's, and times both, through the executors that the product uses.
+// It needs only LibTorch. Exits 0 when they agree, 1 when they do not, and 2 with no GPU.
+#include "core/error.h"
+#include "model/device.h"
+#include "model/native_executor.h"
+#include "model/threads.h"
+#include "model/torch_error.h"
+#include "tests/device/realistic_model.h"
+
+#include <ATen/ops/cat.h>
+#include <ATen/ops/from_blob.h>
+
+#include <atomic>
+#include <chrono>
+#include <cstdio>
+#include <cstring>
+#include <future>
+#include <latch>
+
+namespace oodscope::test {
+namespace {
+
+constexpr double tolerance = 1e-3;
+constexpr std::size_t imagesCompared = 300;
+
+/// The rows of all the images. Every thread has a lane, so a race between streams would show.
+at::Tensor rowsOf(Executor& executor, const at::Tensor& images) {
+    const std::vector<at::Tensor> batches = images.split(static_cast<std::int64_t>(executor.batchSize()));
+    std::vector<at::Tensor> rows(batches.size());
+    std::atomic<std::size_t> next = 0;
+    const auto work = [&] {
+        const ThreadLimit oneThread(1);
+        const auto lane = executor.openLane();
+        for (std::size_t index = next++; index < batches.size(); index = next++) {
+            std::memcpy(lane->pixels().data(), batches[index].data_ptr(), batches[index].nbytes());
+            const std::span<const float> values = lane->run();
+            std::vector<float> copy(values.begin(), values.end());
+            const at::Tensor all = at::from_blob(copy.data(), {static_cast<std::int64_t>(copy.size())});
+            rows[index] = all.view({static_cast<std::int64_t>(executor.batchSize()), -1})
+                              .narrow(0, 0, batches[index].size(0))
+                              .clone();
+        }
+    };
+    std::vector<std::future<void>> lanes(static_cast<std::size_t>(coreBudget()));
+    std::ranges::generate(lanes, [&] { return std::async(std::launch::async, work); });
+    std::ranges::for_each(lanes, &std::future<void>::get);
+    return at::cat(rows);
+}
+
+/// From pixels in host memory to rows in host memory.
+double imagesPerSecond(Executor& executor) {
+    using Clock = std::chrono::steady_clock;
+    const auto began = Clock::now();
+    const auto work = [&] {
+        const ThreadLimit oneThread(1);
+        const auto lane = executor.openLane();
+        const at::Tensor noise =
+            at::rand({static_cast<std::int64_t>(lane->pixels().size())}).mul(255).to(at::kByte);
+        std::size_t images = 0;
+        for (; Clock::now() - began < std::chrono::seconds(3); images += executor.batchSize()) {
+            std::memcpy(lane->pixels().data(), noise.data_ptr(), noise.nbytes());
+            lane->run();
+        }
+        return images;
+    };
+    std::vector<std::future<std::size_t>> lanes(static_cast<std::size_t>(coreBudget()));
+    std::ranges::generate(lanes, [&] { return std::async(std::launch::async, work); });
+    std::size_t images = 0;
+    for (auto& lane : lanes) {
+        images += lane.get();
+    }
+    return static_cast<double>(images) / std::chrono::duration<double>(Clock::now() - began).count();
+}
+
+bool check(const char* name, HeadKind head, std::int64_t classes, c10::Device gpu) {
+    const ResNetSpec spec = namedResNet(name, standardHead(head, classes));
+    const Preprocessing preprocessing = usualPreprocessing(spec.usualInput());
+    const NativeModel model = realisticModel(spec, preprocessing);
+    const auto onCpu = makeExecutor(model, preprocessing, c10::kCPU);
+    const auto onGpu = makeExecutor(model, preprocessing, gpu);
+
+    const at::Tensor images = madeUpImages(imagesCompared, preprocessing.size, 3);
+    const at::Tensor expected = rowsOf(*onCpu, images).narrow(1, 0, classes);
+    const auto difference =
+        rowsOf(*onGpu, images).narrow(1, 0, classes).sub(expected).abs().max().item<double>();
+    const bool agrees = difference <= tolerance;
+    const double cpuRate = imagesPerSecond(*onCpu);
+    const double gpuRate = imagesPerSecond(*onGpu);
+    std::printf("%-9s %-9s %13.1f %12.1e %12.0f %13.0f  %s\n", name, std::string(namesOf(head).title).c_str(),
+                expected.abs().max().item<double>(), difference, cpuRate, gpuRate, agrees ? "ok" : "FAILED");
+    return agrees;
+}
+
+int checkAll() {
+    const c10::Device gpu = resolveDevice({DeviceChoice::Kind::Cuda});
+    std::printf("%s against %d CPU cores; logits must agree within %g\n", nameOf(gpu).c_str(), coreBudget(),
+                tolerance);
+    std::printf("%-9s %-9s %13s %12s %12s %13s\n", "Network", "Head", "Largest logit", "Difference",
+                "CPU images/s", "CUDA images/s");
+    const std::array agreed{
+        check("resnet20", HeadKind::Linear, 10, gpu), check("resnet20", HeadKind::DeConfC, 10, gpu),
+        check("resnet18", HeadKind::Linear, 1000, gpu), check("resnet50", HeadKind::Linear, 1000, gpu)};
+    return std::ranges::count(agreed, false) == 0 ? 0 : 1;
+}
+
+} // namespace
+} // namespace oodscope::test
+
+int main() {
+    try {
+        return oodscope::test::checkAll();
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "%s.\n", oodscope::gistOf(error).c_str());
+        return dynamic_cast<const oodscope::InputError*>(&error) != nullptr ? 2 : 1;
+    }
+}
