@@ -11,9 +11,6 @@ class ScatterPlot : public Plot {
 public:
     explicit ScatterPlot(SharedState& state);
 
-    /// Whether the dots lag behind the session.
-    bool isUpdating() const { return drawing_.isBusy(); }
-
 protected:
     void rebuild() override;
     void drawData(QPainter& painter) override;

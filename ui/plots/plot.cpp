@@ -45,6 +45,8 @@ Plot::Plot(SharedState& state, const QString& objectName, const QString& name, c
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     // Cached labels are pixmaps, which blur at fractional scales.
     setPlottingHint(QCP::phCacheLabels, false);
+    // Painting at once would show a plot ahead of the figures beside it.
+    setPlottingHint(QCP::phImmediateRefresh, false);
     axisRect()->setMinimumMargins({0, 8, 18, 0});
     new Sketch(this, "main", [this](QPainter& painter) { drawData(painter); });
     new Sketch(this, "overlay", [this](QPainter& painter) { drawOverlay(painter); });

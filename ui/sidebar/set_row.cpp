@@ -20,8 +20,9 @@ protected:
 QString countsText(const SetView& set, const SetVerdicts* verdicts) {
     const SetCounts& counts = set.counts;
     const std::size_t readable = counts.scored + counts.waiting;
-    QStringList parts{(counts.waiting > 0 ? countText(counts.scored) + " of " : QString()) +
-                      countText(readable, "image")};
+    QStringList parts{
+        (counts.waiting > 0 && counts.scored > 0 ? countText(counts.scored) + " of " : QString()) +
+        countText(readable, "image")};
     if (verdicts != nullptr && counts.scored > 0 && set.role != Role::Fit) {
         parts << countText(verdicts->flagged) + " flagged";
         if (set.role == Role::Audit && verdicts->expectedByChance) {

@@ -69,7 +69,8 @@ QAbstractSpinBox::up-arrow { image: url(:/icons/up.svg); width: 10px; height: 10
 QAbstractSpinBox::down-arrow { image: url(:/icons/down.svg); width: 10px; height: 10px; }
 
 QTabBar { outline: none; }
-QTabBar::tab { color: {muted}; padding: 5px 14px; border: none; border-bottom: 2px solid transparent; }
+QTabBar::tab { color: {muted}; padding: 3px 14px; min-height: 20px; border: none;
+               border-bottom: 2px solid transparent; }
 QTabBar::tab:hover { color: {text}; }
 QTabBar::tab:selected { color: {accent}; border-bottom-color: {accent}; }
 QTabBar::tab:selected:focus { background: {accentGround}; }

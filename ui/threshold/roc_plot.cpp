@@ -20,7 +20,8 @@ RocPlot::RocPlot(SharedState& state)
     xAxis->setLabel("Outliers accepted (FPR)");
     yAxis->setLabel("ID kept (TPR)");
     connect(&state, &SharedState::verdictsChanged, this, [this] {
-        if (this->state().outlierSet() != drawnSet_) {
+        if (const SetView* chosen = this->state().outlierSet();
+            chosen != nullptr && chosen->id != drawnSet_) {
             invalidate();
         }
     });
@@ -29,17 +30,19 @@ RocPlot::RocPlot(SharedState& state)
 void RocPlot::rebuild() {
     clearPlottables();
     points_.clear();
-    drawnSet_ = state().outlierSet();
+    drawnSet_.reset();
+    const SetView* chosen = state().outlierSet();
     xAxis->ticker()->setTickCount(width() < 300 ? 2 : 4);
     addCurve({{}, {.outliersAccepted = 1, .idKept = 1}}, QPen(colours().border, 1, Qt::DashLine));
     for (const SetView& set : snapshot().sets) {
-        if (set.detection && &set != drawnSet_) {
+        if (set.detection && &set != chosen) {
             addCurve(rocCurve(snapshot(), set), QPen(faded(state().colourOf(set.id), 0.6F), 1.2));
         }
     }
-    if (drawnSet_ != nullptr) {
-        points_ = rocCurve(snapshot(), *drawnSet_);
-        addCurve(points_, QPen(state().colourOf(drawnSet_->id), 2.5));
+    if (chosen != nullptr) {
+        drawnSet_ = chosen->id;
+        points_ = rocCurve(snapshot(), *chosen);
+        addCurve(points_, QPen(state().colourOf(chosen->id), 2.5));
         std::erase_if(points_, [](const RocPoint& point) { return !std::isfinite(point.threshold); });
     }
 }

@@ -19,8 +19,8 @@ protected:
 private:
     void addCurve(const std::vector<RocPoint>& points, const QPen& pen);
 
-    const SetView* drawnSet_ = nullptr; ///< Only compared, to notice that another set was chosen.
-    std::vector<RocPoint> points_;      ///< Those of the chosen set that a threshold can reach.
+    std::optional<SetId> drawnSet_;
+    std::vector<RocPoint> points_; ///< Those of the chosen set that a threshold can reach.
 };
 
 } // namespace oodscope
