@@ -7,6 +7,7 @@
 #include <QAbstractItemView>
 #include <QComboBox>
 #include <QPushButton>
+#include <QWheelEvent>
 
 namespace oodscope {
 namespace {
