@@ -56,6 +56,14 @@ struct SetCounts {
     std::size_t failed = 0;
     std::size_t skipped = 0;
     std::size_t waiting = 0;
+
+    SetCounts& operator+=(const SetCounts& other) {
+        for (const auto count : {&SetCounts::found, &SetCounts::scored, &SetCounts::failed,
+                                 &SetCounts::skipped, &SetCounts::waiting}) {
+            this->*count += other.*count;
+        }
+        return *this;
+    }
 };
 
 struct SetView {
@@ -116,6 +124,12 @@ struct Snapshot {
     std::vector<Refusal> refusals;    ///< Only ever grows.
     /// Changes whenever anything but `progress` and `refusals` does.
     std::uint64_t revision = 0;
+
+    /// Fit sets get no verdict, so views leave them out unless there is nothing else.
+    bool showsByDefault(const SetView& set) const {
+        return set.role != Role::Fit ||
+               std::ranges::all_of(sets, [](const SetView& any) { return any.role == Role::Fit; });
+    }
 
     const SetView* find(SetId id) const {
         const auto found = std::ranges::find(sets, id, &SetView::id);

@@ -3,6 +3,7 @@
 // Width goes first. Pillow 13 starts with the height of some tall pictures, and so rounds those differently.
 #include "images/resample.h"
 
+#include "core/wide_vectors.h"
 #include "images/opencv.h"
 
 #include <opencv2/core.hpp>
@@ -11,12 +12,6 @@
 #include <array>
 #include <cmath>
 #include <numeric>
-
-#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
-#define OODSCOPE_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
-#else
-#define OODSCOPE_WIDE_VECTORS
-#endif
 
 namespace oodscope::images {
 namespace {

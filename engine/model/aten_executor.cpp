@@ -70,10 +70,7 @@ private:
 } // namespace
 
 std::size_t cpuBatchSize(PixelSize size) {
-    if (const char* b = std::getenv("TUNE_BATCH")) {
-        return std::atoi(b);
-    } // TEMP
-    constexpr std::size_t pixelsInBatch = std::size_t{2} * 224 * 224;
+    constexpr std::size_t pixelsInBatch = std::size_t{4} * 224 * 224;
     return std::clamp<std::size_t>(pixelsInBatch / size.area(), 1, 8);
 }
 

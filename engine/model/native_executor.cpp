@@ -2,7 +2,7 @@
 
 #include "model/aten_executor.h"
 #include "model/eager.h"
-#include "model/onednn_executor.h"
+#include "model/onednn/executor.h"
 
 namespace oodscope {
 
@@ -14,9 +14,8 @@ std::unique_ptr<Executor> makeExecutor(const NativeModel& model, const Preproces
         return makeOneDnnExecutor(std::move(folded), preprocessing);
     }
 #endif
-    // cuDNN's true-fp32 kernels are written for planar tensors; its channels-last ones are for tensor cores.
-    const auto format = device.is_cpu() || std::getenv("TUNE_NHWC") ? at::MemoryFormat::ChannelsLast
-                                                                    : at::MemoryFormat::Contiguous; // TEMP
+    // On a GPU channels-last is meant for tensor cores, which true fp32 does not use.
+    const auto format = device.is_cpu() ? at::MemoryFormat::ChannelsLast : at::MemoryFormat::Contiguous;
     for (auto& [name, tensor] : folded.weights) {
         tensor = (tensor.dim() == 4 ? tensor.contiguous(format) : tensor).to(device);
     }

@@ -30,6 +30,15 @@ void requireExactFit(const Network& network, const Weights& weights) {
     }
 }
 
+void requireFinite(const Weights& weights) {
+    for (const auto& [name, tensor] : weights) {
+        if (!std::isfinite(tensor.sum().item<double>())) {
+            throw InputError("has NaN or infinite values in " + name +
+                             ", as after training that diverged. Use an earlier checkpoint.");
+        }
+    }
+}
+
 Weights initialWeights(const Network& network, std::uint64_t seed) {
     const at::Generator generator = at::detail::createCPUGenerator(seed);
     Weights weights;

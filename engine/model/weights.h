@@ -19,6 +19,10 @@ struct NativeModel {
 /// Throws an InputError that names the first missing, misshapen or extra tensor: no model is loaded in part.
 void requireExactFit(const Network& network, const Weights& weights);
 
+/// A fused ReLU can turn NaN into 0, and a diverged model's outputs into plausible ones. The InputError's
+/// message follows a file's name.
+void requireFinite(const Weights& weights);
+
 /// The weights that training starts from.
 Weights initialWeights(const Network& network, std::uint64_t seed);
 

@@ -84,12 +84,10 @@ std::vector<ImageRef> selectImages(const Snapshot& snapshot, const ImageFilter& 
     if (!snapshot.model) {
         return {};
     }
-    const bool onlyFit =
-        std::ranges::all_of(snapshot.sets, [](const SetView& set) { return set.role == Role::Fit; });
     const std::vector<double> classRanks = ranksOf(*snapshot.classNames);
     std::vector<Row> rows;
     for (const SetView& set : snapshot.sets) {
-        if (filter.set ? set.id != *filter.set : set.role == Role::Fit && !onlyFit) {
+        if (filter.set ? set.id != *filter.set : !snapshot.showsByDefault(set)) {
             continue;
         }
         for (std::uint32_t index = 0; index < set.images->size(); ++index) {

@@ -47,21 +47,15 @@ std::vector<const SetView*> setsWhere(const Snapshot& snapshot,
 }
 
 std::vector<const SetView*> plottedSets(const Snapshot& snapshot, const ImageFilter& filter) {
-    const bool onlyFit =
-        std::ranges::all_of(snapshot.sets, [](const SetView& set) { return set.role == Role::Fit; });
     return setsWhere(snapshot, [&](const SetView& set) {
-        return set.counts.scored > 0 && (set.role != Role::Fit || onlyFit || filter.set == set.id);
+        return set.counts.scored > 0 && (snapshot.showsByDefault(set) || filter.set == set.id);
     });
 }
 
 SetCounts totalCounts(const Snapshot& snapshot) {
     SetCounts total;
     for (const SetView& set : snapshot.sets) {
-        total.found += set.counts.found;
-        total.scored += set.counts.scored;
-        total.failed += set.counts.failed;
-        total.skipped += set.counts.skipped;
-        total.waiting += set.counts.waiting;
+        total += set.counts;
     }
     return total;
 }

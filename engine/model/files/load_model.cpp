@@ -56,6 +56,7 @@ std::unique_ptr<Executor> openNativeModel(const ModelFile& contents, const Model
                                           ModelInfo& info) {
     requirePlainResNet(config.architecture);
     const RecognisedModel recognised = recognise(weightsFrom(contents.weights));
+    requireFinite(recognised.model.weights);
     const Network& network = recognised.model.network;
     info.preprocessing = stated.appliedTo(usualPreprocessing(stated.size.value_or(recognised.usualInput)));
     info.architecture = network.title;

@@ -78,10 +78,7 @@ std::string SetCollection::unusedName(const fs::path& folder) const {
 SetCounts SetCollection::totals() const {
     SetCounts totals;
     for (const SetResults& set : sets_) {
-        for (const auto count : {&SetCounts::found, &SetCounts::scored, &SetCounts::failed,
-                                 &SetCounts::skipped, &SetCounts::waiting}) {
-            totals.*count += set.view().counts.*count;
-        }
+        totals += set.view().counts;
     }
     return totals;
 }

@@ -19,16 +19,18 @@ Weights fixtureWeights(const char* name) {
 
 ResNetSpec randomSpec(std::mt19937& random) {
     const auto upTo = [&](int most) { return std::uniform_int_distribution<std::int64_t>(1, most)(random); };
+    // Widths in sixteens take Winograd's path, and the others the direct one.
+    const std::int64_t unit = upTo(2) == 1 ? 2 : 16;
     ResNetSpec spec{.imageNetStem = upTo(2) == 1,
-                    .stemWidth = 2 * upTo(5),
+                    .stemWidth = unit * upTo(3),
                     .bottleneck = upTo(2) == 1,
                     .head = standardHead(static_cast<HeadKind>(upTo(4) - 1), 1 + upTo(6))};
     spec.groups = spec.bottleneck ? upTo(2) : 1;
     spec.projection = spec.imageNetStem || upTo(2) == 1 ? "downsample" : "";
     std::int64_t width = spec.stemWidth;
     for (int stage = 0; stage < 3; ++stage) {
-        width += 2 * (upTo(4) - 1);
-        spec.stages.push_back({upTo(2), 2 * upTo(9), width});
+        width += unit * (upTo(2) - 1);
+        spec.stages.push_back({upTo(2), unit * upTo(3), width});
     }
     return spec;
 }
@@ -69,7 +71,7 @@ private slots:
             QCOMPARE(std::ssize(fused), eager.numel());
             for (std::size_t index = 0; index < fused.size(); ++index) {
                 VERIFY_NEAR(fused[index], eager.data_ptr<float>()[index],
-                            1e-3 * (1 + std::abs(fused[index])));
+                            2e-4 * (1 + std::abs(fused[index])));
             }
         }
     }
@@ -97,6 +99,14 @@ private slots:
         weights.at("layer2.1.bn1.bias") = weights.at("fc.bias");
         VERIFY_CONTAINS(test::messageOf([&] { recognise(weights); }),
                         "layer2.1.bn1.bias has the shape [5] in place of [4]");
+    }
+
+    void aDivergedModelIsRefused() {
+        const Weights weights = fixtureWeights("basic.safetensors");
+        requireFinite(weights);
+        weights.at("layer3.0.conv1.weight").view(-1)[7].fill_(NAN);
+        VERIFY_CONTAINS(test::messageOf([&] { requireFinite(weights); }),
+                        "NaN or infinite values in layer3.0.conv1.weight");
     }
 
     void anotherArchitectureIsToldHowToExport() {

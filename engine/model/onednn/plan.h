@@ -1,17 +1,13 @@
 #pragma once
 
 #include "core/picture.h"
+#include "model/onednn/step.h"
 #include "model/weights.h"
-
-#include <dnnl.hpp>
-
-#include <unordered_map>
 
 namespace oodscope {
 
 /// A network compiled to oneDNN primitives for one batch shape. Immutable, so all lanes share it.
 struct OneDnnPlan {
-    using Arguments = std::unordered_map<int, dnnl::memory>;
 
     /// A channels-last activation, and which of a lane's buffers holds it.
     struct Placement {
@@ -21,21 +17,17 @@ struct OneDnnPlan {
         dnnl::memory::desc desc() const;
     };
 
-    struct Step {
-        dnnl::primitive primitive;
-        Arguments constants;
+    struct PlacedStep {
+        Step step;
         std::size_t sourceBuffer = 0;
-        dnnl::memory::desc source;
         std::size_t targetBuffer = 0;
-        dnnl::memory::desc target;
-        dnnl::memory::desc scratch;
     };
 
     /// Primitives fix their thread count when they are made, and these are made for one.
     OneDnnPlan(const NativeModel& folded, std::size_t batch, PixelSize size);
 
     dnnl::engine engine{dnnl::engine::kind::cpu, 0};
-    std::vector<Step> steps;
+    std::vector<PlacedStep> steps;
     std::vector<std::size_t> bufferBytes;
     std::size_t scratchBytes = 0;
     std::vector<Placement> slots; ///< The first is the input, the last the head's.

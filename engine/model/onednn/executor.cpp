@@ -1,9 +1,9 @@
-#include "model/onednn_executor.h"
+#include "model/onednn/executor.h"
 
 #include "model/aten_executor.h"
 #include "model/eager.h"
 #include "model/normaliser.h"
-#include "model/onednn_plan.h"
+#include "model/onednn/plan.h"
 #include "model/threads.h"
 
 #include <ATen/ops/zeros.h>
@@ -26,12 +26,6 @@ public:
         for (const std::size_t bytes : plan.bufferBytes) {
             buffers_.push_back(zeroBytes(bytes));
         }
-        for (const OneDnnPlan::Step& step : plan.steps) {
-            OneDnnPlan::Arguments& arguments = arguments_.emplace_back(step.constants);
-            arguments[DNNL_ARG_SRC] = {step.source, plan.engine, buffers_[step.sourceBuffer].data_ptr()};
-            arguments[DNNL_ARG_DST] = {step.target, plan.engine, buffers_[step.targetBuffer].data_ptr()};
-            arguments[DNNL_ARG_SCRATCHPAD] = {step.scratch, plan.engine, scratch_.data_ptr()};
-        }
     }
 
     std::span<std::uint8_t> pixels() override { return {pixels_.data_ptr<std::uint8_t>(), pixels_.nbytes()}; }
@@ -40,10 +34,11 @@ public:
         const c10::InferenceMode inference;
         const ThreadLimit oneThread(1);
         viewOf(plan_.slots.front()).copy_(normalise_(pixels_));
-        for (std::size_t index = 0; index < plan_.steps.size(); ++index) {
-            plan_.steps[index].primitive.execute(stream_, arguments_[index]);
+        for (const auto& [step, source, target] : plan_.steps) {
+            step.run(stream_, static_cast<float*>(buffers_[source].data_ptr()),
+                     static_cast<float*>(buffers_[target].data_ptr()),
+                     static_cast<std::byte*>(scratch_.data_ptr()));
         }
-        stream_.wait();
         rows_ = forwardHead(model_, viewOf(plan_.slots.back()).mean({2, 3})).rows();
         return {rows_.const_data_ptr<float>(), static_cast<std::size_t>(rows_.numel())};
     }
@@ -60,7 +55,7 @@ private:
     at::Tensor scratch_;
     at::Tensor pixels_;
     std::vector<at::Tensor> buffers_;
-    std::vector<OneDnnPlan::Arguments> arguments_;
+
     at::Tensor rows_;
 };
 

@@ -1,5 +1,6 @@
-#include "model/onednn_plan.h"
+#include "model/onednn/plan.h"
 
+#include "model/onednn/winograd.h"
 #include "model/threads.h"
 
 #include <ATen/ops/constant_pad_nd.h>
@@ -21,11 +22,33 @@ memory::dims windowed(const memory::dims& input, memory::dim channels, memory::d
     return {input[0], channels, side(input[2]), side(input[3])};
 }
 
-dnnl::primitive_attr sharedByLanes() {
-    dnnl::primitive_attr attributes;
-    attributes.set_scratchpad_mode(dnnl::scratchpad_mode::user);
-    attributes.set_fpmath_mode(dnnl::fpmath_mode::strict);
-    return attributes;
+Step directStep(const Convolution& layer, const at::Tensor& kernel, const at::Tensor& bias,
+                const memory::desc& input, const memory::desc& output, const dnnl::engine& engine) {
+    dnnl::post_ops fused;
+    if (layer.add) {
+        fused.append_sum();
+    }
+    if (layer.relu) {
+        fused.append_eltwise(dnnl::algorithm::eltwise_relu, 0, 0);
+    }
+    dnnl::primitive_attr attributes = sharedByLanes();
+    attributes.set_post_ops(fused);
+
+    const memory::dim side = kernel.size(2);
+    const memory::dims padding{side / 2, side / 2};
+    const memory::desc stored =
+        layer.groups == 1
+            ? memory::desc(kernel.sizes().vec(), f32, memory::format_tag::oihw)
+            : memory::desc({layer.groups, kernel.size(0) / layer.groups, kernel.size(1), side, side}, f32,
+                           memory::format_tag::goihw);
+    const memory::desc biasDesc({bias.numel()}, f32, memory::format_tag::x);
+    const dnnl::convolution_forward::primitive_desc description(
+        engine, dnnl::prop_kind::forward_inference, dnnl::algorithm::convolution_direct, input,
+        {stored.get_dims(), f32, memory::format_tag::any}, biasDesc, output, {layer.stride, layer.stride},
+        padding, padding, attributes);
+    return stepOf(description,
+                  {{DNNL_ARG_WEIGHTS, packed(kernel, stored, description.weights_desc(), engine)},
+                   {DNNL_ARG_BIAS, packed(bias, biasDesc, biasDesc, engine)}});
 }
 
 class Compiler {
@@ -62,10 +85,10 @@ public:
         Placement output =
             place(windowed(input.dims, input.dims[1], MaxPool::kernel, MaxPool::stride, MaxPool::padding));
         const memory::dims padding{MaxPool::padding, MaxPool::padding};
-        addStep(dnnl::pooling_forward::primitive_desc(
+        addStep(stepOf(dnnl::pooling_forward::primitive_desc(
                     plan_.engine, dnnl::prop_kind::forward_inference, dnnl::algorithm::pooling_max,
                     input.desc(), output.desc(), {MaxPool::stride, MaxPool::stride},
-                    {MaxPool::kernel, MaxPool::kernel}, {0, 0}, padding, padding, sharedByLanes()),
+                    {MaxPool::kernel, MaxPool::kernel}, {0, 0}, padding, padding, sharedByLanes())),
                 input, output);
         return output;
     }
@@ -83,62 +106,25 @@ private:
     Placement convolve(const Convolution& layer, const at::Tensor& kernel, const at::Tensor& bias) {
         const Placement input = plan_.slots[layer.input];
         const memory::dim side = kernel.size(2);
-        const memory::dim padding = side / 2;
-
-        dnnl::post_ops fused;
-        if (layer.add) {
-            // The sum lands on top of the residual, which spares a pass over memory.
-            TORCH_CHECK(lastReaders_[*layer.add] == layerIndex() && *layer.add != layer.input,
-                        "a residual is still in use");
-            fused.append_sum();
-        }
-        if (layer.relu) {
-            fused.append_eltwise(dnnl::algorithm::eltwise_relu, 0, 0);
-        }
-        dnnl::primitive_attr attributes = sharedByLanes();
-        attributes.set_post_ops(fused);
+        // The sum lands on top of the residual, which spares a pass over memory.
+        TORCH_CHECK(!layer.add || (lastReaders_[*layer.add] == layerIndex() && *layer.add != layer.input),
+                    "a residual is still in use");
         Placement output = layer.add
                                ? plan_.slots[*layer.add]
-                               : place(windowed(input.dims, kernel.size(0), side, layer.stride, padding));
-
-        const memory::desc plain =
-            layer.groups == 1
-                ? memory::desc(kernel.sizes().vec(), f32, memory::format_tag::oihw)
-                : memory::desc({layer.groups, kernel.size(0) / layer.groups, kernel.size(1), side, side}, f32,
-                               memory::format_tag::goihw);
-        const memory::desc biasDesc({bias.numel()}, f32, memory::format_tag::x);
-        const dnnl::convolution_forward::primitive_desc description(
-            plan_.engine, dnnl::prop_kind::forward_inference, dnnl::algorithm::convolution_direct,
-            input.desc(), {plain.get_dims(), f32, memory::format_tag::any}, biasDesc, output.desc(),
-            {layer.stride, layer.stride}, {padding, padding}, {padding, padding}, attributes);
-        addStep(description, input, output,
-                {{DNNL_ARG_WEIGHTS, packed(kernel, plain, description.weights_desc())},
-                 {DNNL_ARG_BIAS, packed(bias, biasDesc, biasDesc)}});
+                               : place(windowed(input.dims, kernel.size(0), side, layer.stride, side / 2));
+        addStep(suitsWinograd(layer, kernel, input.dims)
+                    ? winogradStep(layer, kernel, bias, input.dims, plan_.engine)
+                    : directStep(layer, kernel, bias, input.desc(), output.desc(), plan_.engine),
+                input, output);
         return output;
     }
 
     /// Of the layer being compiled. No buffer is let yet when the input is placed.
     std::size_t layerIndex() const { return plan_.slots.size() - 1; }
 
-    memory packed(const at::Tensor& tensor, const memory::desc& stored, const memory::desc& wanted) const {
-        memory source(stored, plan_.engine, tensor.data_ptr());
-        memory target(wanted, plan_.engine);
-        dnnl::stream stream(plan_.engine);
-        dnnl::reorder(source, target).execute(stream, source, target);
-        stream.wait();
-        return target;
-    }
-
-    void addStep(const dnnl::primitive_desc_base& description, const Placement& input,
-                 const Placement& output, OneDnnPlan::Arguments constants = {}) {
-        plan_.scratchBytes = std::max(plan_.scratchBytes, description.scratchpad_desc().get_size());
-        plan_.steps.push_back({.primitive = dnnl::primitive(description.get()),
-                               .constants = std::move(constants),
-                               .sourceBuffer = input.buffer,
-                               .source = description.src_desc(0),
-                               .targetBuffer = output.buffer,
-                               .target = description.dst_desc(0),
-                               .scratch = description.scratchpad_desc()});
+    void addStep(Step step, const Placement& input, const Placement& output) {
+        plan_.scratchBytes = std::max(plan_.scratchBytes, step.scratchBytes);
+        plan_.steps.push_back({std::move(step), input.buffer, output.buffer});
     }
 
     OneDnnPlan& plan_;

@@ -1,0 +1,38 @@
+#include "model/onednn/step.h"
+
+namespace oodscope {
+
+dnnl::primitive_attr sharedByLanes() {
+    dnnl::primitive_attr attributes;
+    attributes.set_scratchpad_mode(dnnl::scratchpad_mode::user);
+    attributes.set_fpmath_mode(dnnl::fpmath_mode::strict);
+    return attributes;
+}
+
+dnnl::memory packed(const at::Tensor& tensor, const dnnl::memory::desc& stored,
+                    const dnnl::memory::desc& wanted, const dnnl::engine& engine) {
+    dnnl::memory source(stored, engine, tensor.data_ptr());
+    dnnl::memory target(wanted, engine);
+    dnnl::stream stream(engine);
+    dnnl::reorder(source, target).execute(stream, source, target);
+    stream.wait();
+    return target;
+}
+
+Step stepOf(const dnnl::primitive_desc_base& description, std::unordered_map<int, dnnl::memory> constants) {
+    auto run = [primitive = dnnl::primitive(description.get()), constants = std::move(constants),
+                from = description.src_desc(0), to = description.dst_desc(0),
+                spare = description.scratchpad_desc()](const dnnl::stream& stream, float* source,
+                                                       float* target, std::byte* scratch) {
+        const dnnl::engine engine = stream.get_engine();
+        auto arguments = constants;
+        arguments[DNNL_ARG_SRC] = {from, engine, source};
+        arguments[DNNL_ARG_DST] = {to, engine, target};
+        arguments[DNNL_ARG_SCRATCHPAD] = {spare, engine, scratch};
+        // On a CPU it has finished when it returns.
+        primitive.execute(stream, arguments);
+    };
+    return {std::move(run), description.scratchpad_desc().get_size()};
+}
+
+} // namespace oodscope

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "model/network.h"
+#include "model/onednn/step.h"
+
+// oneDNN's direct convolution already runs at the processor's peak, so only less arithmetic is faster.
+// Winograd's method needs a quarter of the multiplications, and oneDNN offers it on no x86 processor.
+// Here its matmul does the products, between our two transforms.
+namespace oodscope {
+
+/// `input` is images, channels, height and width.
+bool suitsWinograd(const Convolution& layer, const at::Tensor& kernel, const dnnl::memory::dims& input);
+
+/// A residual must be in the target already.
+Step winogradStep(const Convolution& layer, const at::Tensor& kernel, const at::Tensor& bias,
+                  const dnnl::memory::dims& input, const dnnl::engine& engine);
+
+} // namespace oodscope
