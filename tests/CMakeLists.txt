@@ -31,3 +31,7 @@ oodscope_test(ui ui oodscope_ui qcustomplot)
 oodscope_test(app app oodscope_pipeline)
 add_dependencies(test_app oodscope-cli)
 target_compile_definitions(test_app PRIVATE OODSCOPE_CLI="$<TARGET_FILE:oodscope-cli>")
+
+add_executable(oodscope-window-bench EXCLUDE_FROM_ALL bench/window_bench.cpp)
+oodscope_compile_settings(oodscope-window-bench)
+target_link_libraries(oodscope-window-bench PRIVATE oodscope_ui Qt6::Widgets)

@@ -25,6 +25,7 @@ from torch import nn
 from torchvision import transforms
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+CORES = len(os.sched_getaffinity(0))
 
 
 class Files(torch.utils.data.Dataset):
@@ -105,9 +106,8 @@ def run_peer(model, dataset, batch, workers, layout):
 
 def best_settings(model, dataset):
     sample = torch.utils.data.Subset(dataset, range(0, len(dataset), 4))
-    cores = len(os.sched_getaffinity(0))
     options = itertools.product(
-        (8, 32, 128), sorted({0, 1, cores}), (torch.contiguous_format, torch.channels_last)
+        (4, 8, 32, 128), sorted({0, 1, CORES}), (torch.contiguous_format, torch.channels_last)
     )
     return max(options, key=lambda settings: run_peer(model, sample, *settings)[0])
 
@@ -159,8 +159,6 @@ if __name__ == "__main__":
     given = parser.parse_args()
     torch.multiprocessing.set_start_method("fork")
     torch.backends.cudnn.allow_tf32 = False
-    print(
-        f"PyTorch {torch.__version__} on {DEVICE}, {len(os.sched_getaffinity(0))} cores, medians of {given.rounds}"
-    )
+    print(f"PyTorch {torch.__version__} on {DEVICE}, {CORES} cores, medians of {given.rounds}")
     compare("ResNet-20", cifar_case(given.data), given.cli, given.rounds)
     compare("ResNet-18", timm_case("resnet18.a1_in1k", given.data), given.cli, given.rounds)

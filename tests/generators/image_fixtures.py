@@ -1,4 +1,4 @@
-"""Writes tests/fixtures/images: small inputs, and the pixels that Pillow, torchvision and timm make of them."""
+"""Writes tests/fixtures/images: small inputs, and the pixels that Pillow, torchvision and timm give."""
 
 import hashlib
 import io

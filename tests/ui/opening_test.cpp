@@ -89,7 +89,41 @@ private slots:
         VERIFY_NEAR(numberIn(ui.figure("idKept")), 95, 0.5);
     }
 
-    void aCancelInMidRunKeepsWhatIsDone() {
+    void pauseAndCancelStopARunningModel() {
+        WindowDriver ui;
+        ui.drop({demoFiles().model, demoFiles().id});
+        const std::size_t total = ui.listed().size();
+        // At this size the run would last many seconds, so it is still going when the buttons are pressed.
+        ui.state().session().reviseModel([](ModelRequest& request) {
+            request.preprocessing.size = PixelSize{400, 400};
+            request.device.kind = DeviceChoice::Kind::Cpu;
+        });
+        const auto pressOnceBeyond = [&](const char* button, std::size_t done) {
+            QTRY_VERIFY_WITH_TIMEOUT(ui.snapshot().progress.activity == Activity::Scoring &&
+                                         ui.snapshot().progress.done > done,
+                                     60'000);
+            VERIFY_CONTAINS(ui.text("activity"), "Scoring");
+            ui.click(button);
+        };
+        pressOnceBeyond("pauseButton", 20);
+        VERIFY_CONTAINS(ui.text("activity"), "Paused");
+        const std::size_t atPause = ui.listed().size();
+        QTest::mouseClick(ui.find<QWidget>("resumeButton"), Qt::LeftButton);
+        pressOnceBeyond("cancelButton", atPause);
+
+        const std::size_t done = ui.listed().size();
+        QVERIFY(atPause < done && done < total);
+        VERIFY_CONTAINS(ui.text("activity"), "Cancelled");
+        VERIFY_CONTAINS(ui.text("partial"), QString("Partial: %1 of").arg(done));
+        const SetView& id = ui.set(Role::Id);
+        std::size_t kept = 0;
+        for (const ImageRef image : ui.listed()) {
+            kept += id.columns->scores[0][image.index] >= *ui.state().threshold() ? 1 : 0;
+        }
+        VERIFY_NEAR(numberIn(ui.figure("idKept")), 100.0 * kept / done, 0.0501);
+    }
+
+    void resumingAfterACancelKeepsTheSelectionAndScroll() {
         WindowDriver ui;
         ui.drop({demoFiles().model, demoFiles().id});
         const std::size_t done = ui.listed().size();
