@@ -41,7 +41,9 @@ MainWindow::MainWindow()
     centralWidget()->setLayout(layout);
     setStatusBar(new RunStatus(*state_, commands));
     setAcceptDrops(true);
-    resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+    // The frame's size is not known until the window is shown, and the status bar must stay on screen.
+    constexpr QSize roomForFrame(8, 44);
+    resize(QSize(1440, 900).boundedTo(screen()->availableSize() - roomForFrame));
     pages_->currentWidget()->setFocus();
 
     connect(state_.get(), &SharedState::warned, banner, &Banner::add);

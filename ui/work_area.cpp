@@ -41,7 +41,7 @@ WorkArea::WorkArea(SharedState& state, const Commands& commands) {
     panels->setStretch(1, 1);
     QWidget* sidebar = makeScrolling(panels);
     sidebar->setFocusPolicy(Qt::NoFocus);
-    sidebar->setMinimumWidth(14 * line);
+    sidebar->setMinimumWidth(17 * line);
     QWidget* centre = makeCentre(state, commands);
     auto* inspector = new Inspector(state);
     inspector->setMinimumWidth(18 * line);

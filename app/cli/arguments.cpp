@@ -124,7 +124,8 @@ void addResultOptions(CLI::App& app, ResultOptions& results) {
     };
     CLI::Option* keep =
         app.add_option_function<double>("--keep", setKeep, "The share of ID images to accept [0.95]");
-    app.add_option_function<double>("--threshold", setThreshold, "Accept images that score at least this")
+    app.add_option_function<double>("--threshold", setThreshold,
+                                    "Accept images that score at least this (msp is in log-odds)")
         ->excludes(keep);
     app.add_option("--bins", results.bins, "Bins for the calibration figures")->capture_default_str();
     addOutput(app, "--csv", results.csv, "Write a row for each image");

@@ -62,6 +62,9 @@ std::vector<std::size_t> chooseScores(Session& session, const std::vector<std::s
 
 /// For a paused session that has been given its model and sets.
 void scoreAndReport(Session& session, const ResultOptions& options) {
+    if (!options.csv.empty() && options.csv == options.json) {
+        throw InputError("--csv and --json name the same file.");
+    }
     session.chooseBins(options.bins);
     ExportChoices choices{.scores = chooseScores(session, options.scores)};
     const SnapshotPtr snapshot = scoreWithProgress(session);

@@ -4,6 +4,7 @@
 #include "pipeline/selection.h"
 #include "pipeline/threshold.h"
 
+#include <cmath>
 #include <format>
 
 namespace oodscope {
@@ -40,6 +41,10 @@ void printThreshold(std::ostream& stream, const Snapshot& snapshot, const Report
     if (report.threshold) {
         stream << std::format("Accept when {} >= {:.6g}", snapshot.scores[snapshot.activeScore].id,
                               *report.threshold);
+        if (snapshot.scores[snapshot.activeScore].isLogOdds) {
+            stream << std::format(" in log-odds (a probability of {:.6g})",
+                                  1 / (1 + std::exp(-*report.threshold)));
+        }
         stream << (report.verdicts->idKept
                        ? ", which keeps " + percent(*report.verdicts->idKept) + " of the ID images.\n"
                        : ".\n");

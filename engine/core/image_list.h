@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <string>
@@ -16,6 +17,11 @@ struct FileStamp {
 
     bool operator==(const FileStamp&) const = default;
 };
+
+/// For canonical paths. A folder lies inside itself.
+inline bool liesInside(const std::filesystem::path& inner, const std::filesystem::path& outer) {
+    return std::ranges::mismatch(outer, inner).in1 == outer.end();
+}
 
 struct Problem {
     std::string path;   ///< Relative to its set.

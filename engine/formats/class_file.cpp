@@ -60,7 +60,7 @@ std::vector<std::string_view> linesOf(std::string_view text) {
     for (const auto part : std::views::split(text.substr(0, text.find_last_not_of(" \t\r\n") + 1), '\n')) {
         const std::string_view line = trimmed({part.begin(), part.end()});
         if (!isPlainText(line)) {
-            throw faultOnLine(lines.size(), "something that is not UTF-8 text",
+            throw faultOnLine(lines.size(), "a control character or bytes that are not UTF-8 text",
                               "Save it as UTF-8, with a class name on each line.");
         }
         if (line.empty() || line.starts_with("# ")) {

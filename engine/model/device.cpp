@@ -26,7 +26,6 @@ c10::Device resolveDevice(DeviceChoice choice) {
     // cuDNN would otherwise round to TF32, which moves logits by more than the CPU and a GPU may differ.
     static std::once_flag exactArithmetic;
     std::call_once(exactArithmetic, [] {
-        at::globalContext().lazyInitDevice(c10::kCUDA);
         at::globalContext().setAllowTF32CuDNN(false);
         at::globalContext().setAllowTF32CuBLAS(false);
     });

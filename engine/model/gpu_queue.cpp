@@ -2,6 +2,7 @@
 
 #include "model/executor.h"
 #include "model/threads.h"
+#include "model/torch_error.h"
 
 #include <ATen/ops/cat.h>
 #include <c10/core/InferenceMode.h>
@@ -13,6 +14,7 @@ namespace oodscope {
 GpuQueue::GpuQueue(c10::Device device, Compute compute, std::size_t batch, std::size_t smallestPiece)
     : device_(device), compute_(std::move(compute)), piece_(static_cast<std::int64_t>(batch)),
       smallestPiece_(static_cast<std::int64_t>(smallestPiece)) {
+
     // The weights were put there on the default stream, which ours do not wait for.
     c10::impl::VirtualGuardImpl(device_.type()).getDefaultStream(device_).synchronize();
     constexpr int streams = 2;
@@ -64,8 +66,7 @@ at::Tensor GpuQueue::computeInPieces(const at::Tensor& pixels) {
             }
             return rows.size() == 1 ? rows.front() : at::cat(rows);
         } catch (const std::exception& error) {
-            // TorchScript's interpreter passes on the text of an error, but not its type.
-            if (std::string_view(error.what()).find("out of memory") == std::string_view::npos) {
+            if (!isOutOfMemory(error)) {
                 throw;
             }
             if (piece / 2 < smallestPiece_) {

@@ -4,6 +4,8 @@
 #include <torch/csrc/jit/passes/dead_code_elimination.h>
 
 #include <algorithm>
+#include <array>
+#include <set>
 #include <unordered_set>
 
 namespace oodscope {
@@ -20,11 +22,6 @@ bool isConvolution(const Node* node) {
     return isOneOf(node, {"aten::conv2d", "aten::_convolution", "aten::convolution"});
 }
 
-at::Tensor constantTensor(const Value* value) {
-    const auto constant = torch::jit::toIValue(value);
-    return constant && constant->isTensor() ? constant->toTensor() : at::Tensor();
-}
-
 /// Steps back over operators that change no number.
 Value* beforeReshaping(Value* value) {
     while (isOneOf(value->node(),
@@ -33,6 +30,31 @@ Value* beforeReshaping(Value* value) {
         value = value->node()->input(0);
     }
     return value;
+}
+
+at::Tensor constantTensor(Value* value) {
+    const auto constant =
+        torch::jit::toIValue(isOneOf(value->node(), {"aten::to"}) ? value->node()->input(0) : value);
+    return constant && constant->isTensor() ? constant->toTensor() : at::Tensor();
+}
+
+bool isSquashing(const Node* node) {
+    return isOneOf(node, {"aten::softmax", "aten::log_softmax", "aten::sigmoid"});
+}
+
+bool isLayer(const Node* node) {
+    return isConvolution(node) || isOneOf(node, {"aten::linear", "aten::addmm", "aten::matmul", "aten::mm"});
+}
+
+/// The one tensor that a node computes from, constants aside. Null when there are several.
+Value* soleSource(Node* node) {
+    std::unordered_set<Value*> sources;
+    for (Value* input : node->inputs()) {
+        if (input->type()->kind() == c10::TypeKind::TensorType && !constantTensor(input).defined()) {
+            sources.insert(input);
+        }
+    }
+    return sources.size() == 1 ? *sources.begin() : nullptr;
 }
 
 /// One of the things that the model returns, traced back towards its last layer.
@@ -46,31 +68,42 @@ struct Candidate {
 
 void findLastLayer(Candidate& candidate) {
     Node* node = beforeReshaping(candidate.logits)->node();
-    // Older exports spell a linear layer as a product and then a sum.
-    if (isOneOf(node, {"aten::add", "aten::add_"}) && constantTensor(node->input(1)).defined()) {
-        node = node->input(0)->node();
+    // A layer stays linear under a temperature, and older exports add its bias in a step of its own.
+    while (isOneOf(node, {"aten::add", "aten::add_", "aten::mul", "aten::mul_", "aten::div", "aten::div_"}) &&
+           soleSource(node) == node->input(0) && node->input(0) != node->input(1)) {
+        node = beforeReshaping(node->input(0))->node();
     }
-    const bool isProduct = isOneOf(node, {"aten::addmm", "aten::matmul", "aten::mm"});
-    if (!isProduct && !isOneOf(node, {"aten::linear"}) && !isConvolution(node)) {
+    if (!isLayer(node)) {
         return;
     }
     const std::size_t first = isOneOf(node, {"aten::addmm"}) ? 1 : 0;
     const at::Tensor weight = constantTensor(node->input(first + 1));
     if (weight.defined() && weight.dim() >= 2) {
+        const bool isTransposed = isOneOf(node, {"aten::addmm", "aten::matmul", "aten::mm"});
         candidate.features = node->input(first);
-        candidate.width = isProduct ? weight.size(0) : weight.numel() / weight.size(0);
+        candidate.width = isTransposed ? weight.size(0) : weight.numel() / weight.size(0);
     }
 }
 
 Candidate traceBack(Value* output, std::string label) {
     Candidate candidate{.logits = output, .label = std::move(label)};
-    Node* last = beforeReshaping(output)->node();
-    if (isOneOf(last, {"aten::softmax", "aten::log_softmax", "aten::sigmoid"})) {
+    if (Node* last = beforeReshaping(output)->node(); isSquashing(last)) {
         candidate.squashing = last->kind().toUnqualString();
         candidate.logits = last->input(0);
     }
     findLastLayer(candidate);
     return candidate;
+}
+
+/// Whether the value is a softmax or sigmoid that has been clamped, scaled, sliced or the like.
+bool hidesSquashing(Value* value) {
+    while (value != nullptr && !isLayer(value->node())) {
+        if (isSquashing(value->node())) {
+            return true;
+        }
+        value = soleSource(value->node());
+    }
+    return false;
 }
 
 std::vector<Candidate> candidatesOf(Value* output) {
@@ -93,35 +126,35 @@ std::vector<Candidate> candidatesOf(Value* output) {
     return candidates.empty() ? std::vector{traceBack(output, "")} : candidates;
 }
 
-bool feeds(const Value* source, const Value* target) {
-    std::vector<const Value*> pending{target};
-    std::unordered_set<const Value*> seen;
+/// Whether `target` is computed from `source` by way of a layer with weights, as logits are from an
+/// embedding.
+bool buildsOn(const Value* target, const Value* source) {
+    using Visit = std::pair<const Value*, bool>;
+    std::vector<Visit> pending{{target, false}};
+    std::set<Visit> seen;
     while (!pending.empty()) {
-        const Value* value = pending.back();
+        const auto [value, pastLayer] = pending.back();
         pending.pop_back();
-        if (value == source) {
+        if (value == source && pastLayer) {
             return true;
         }
-        if (seen.insert(value).second) {
-            pending.insert(pending.end(), value->node()->inputs().begin(), value->node()->inputs().end());
+        if (seen.emplace(value, pastLayer).second) {
+            for (const Value* input : value->node()->inputs()) {
+                pending.emplace_back(input, pastLayer || isLayer(value->node()));
+            }
         }
     }
     return false;
 }
 
-/// One called "logits"; else the first from a linear layer that no other such layer builds on, as on an
-/// embedding.
+/// One called "logits"; else the first on which no other builds, and for choice one from a linear layer.
 const Candidate& choose(const std::vector<Candidate>& candidates) {
-    auto chosen = std::ranges::find(candidates, "logits", &Candidate::label);
-    if (chosen == candidates.end()) {
-        chosen = std::ranges::find_if(candidates, [&](const Candidate& candidate) {
-            return candidate.features != nullptr &&
-                   std::ranges::none_of(candidates, [&](const Candidate& other) {
-                       return other.features != nullptr && feeds(candidate.logits, other.features);
-                   });
+    return *std::ranges::max_element(candidates, {}, [&](const Candidate& candidate) {
+        const bool isFinal = std::ranges::none_of(candidates, [&](const Candidate& other) {
+            return buildsOn(other.logits, beforeReshaping(candidate.logits));
         });
-    }
-    return chosen == candidates.end() ? candidates.front() : *chosen;
+        return std::array{candidate.label == "logits", isFinal, candidate.features != nullptr};
+    });
 }
 
 } // namespace
@@ -130,7 +163,8 @@ GraphFindings exposeLogitsAndFeatures(torch::jit::Graph& graph) {
     const std::vector<Candidate> candidates = candidatesOf(graph.outputs().front());
     const Candidate& chosen = choose(candidates);
 
-    GraphFindings findings{.endedInSigmoid = chosen.squashing == "sigmoid"};
+    GraphFindings findings{.endedInSigmoid = chosen.squashing == "sigmoid",
+                           .hidesSquashing = hidesSquashing(chosen.logits)};
     if (candidates.size() > 1) {
         findings.notes.push_back("The model has several outputs. The one taken for the classes is " +
                                  chosen.label + ".");
@@ -150,8 +184,8 @@ GraphFindings exposeLogitsAndFeatures(torch::jit::Graph& graph) {
     return findings;
 }
 
-std::optional<FirstConvolution> firstConvolution(const torch::jit::Graph& graph) {
-    for (const Node* node : graph.nodes()) {
+std::optional<FirstConvolution> firstConvolution(torch::jit::Graph& graph) {
+    for (Node* node : graph.nodes()) {
         if (!isConvolution(node)) {
             continue;
         }

@@ -13,6 +13,8 @@ namespace oodscope {
 struct GraphFindings {
     std::optional<std::int64_t> features; ///< The last linear layer's input width, if it was found.
     bool endedInSigmoid = false;
+    bool hidesSquashing =
+        false; ///< What it returns is made from probabilities, in a way that was not undone.
     std::vector<std::string> notes;
 };
 
@@ -25,6 +27,6 @@ struct FirstConvolution {
     std::int64_t stride = 0;
 };
 
-std::optional<FirstConvolution> firstConvolution(const torch::jit::Graph& graph);
+std::optional<FirstConvolution> firstConvolution(torch::jit::Graph& graph);
 
 } // namespace oodscope

@@ -39,6 +39,10 @@ public:
             module_.forward(noise(form));
             return true;
         } catch (const std::exception& error) {
+            // It says nothing about the shape, and a smaller one must not win by it.
+            if (isOutOfMemory(error)) {
+                throw;
+            }
             if (firstFailure_.empty()) {
                 firstFailure_ = gistOf(error);
             }
@@ -158,6 +162,11 @@ std::unique_ptr<Executor> openScriptModel(std::span<const std::byte> archive,
             "hold only for classifiers that choose one.");
     }
     const OutputScale scale = scaleOf(sample);
+    if (scale == OutputScale::Logits && module->findings().hidesSquashing) {
+        throw InputError(
+            "changes its probabilities after a softmax or sigmoid, so its outputs are neither logits nor "
+            "probabilities that can be trusted. Export it so that it returns its logits.");
+    }
     describe(*module, sample, scale, info);
     info.preprocessing = stated.appliedTo(usualPreprocessing(form.size));
 

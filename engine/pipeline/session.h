@@ -38,6 +38,7 @@ public:
     /// Opens the present model again with its request edited: other preprocessing, class names or device.
     void reviseModel(std::function<void(ModelRequest&)> edit);
     /// Opens one of the demo's models. Unless the demo's sets are already there, they replace all others.
+    /// They leave again when any other model is opened, or any other set gets the id role.
     void openDemo(std::span<const std::byte> archive, DemoModel model);
 
     void addSet(std::filesystem::path folder, Role role);

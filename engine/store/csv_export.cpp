@@ -1,16 +1,24 @@
 #include "core/text.h"
 #include "store/exports.h"
 
+#include <nlohmann/json.hpp>
+
 #include <cmath>
 #include <iomanip>
 
 namespace oodscope {
 namespace {
 
+/// Stray bytes become U+FFFD, as in the JSON, so that one odd file name does not stop a strict reader.
+std::string validUtf8(const std::string& text) {
+    using Json = nlohmann::json;
+    return Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace)).get<std::string>();
+}
+
 /// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. A cell that
 /// starts with one gets another, so that a program can always take the first away.
 void writeText(std::ostream& stream, const std::string& text) {
-    const std::string cell = text.find_first_of("=+-@\t\r'") == 0 ? "'" + text : text;
+    const std::string cell = (text.find_first_of("=+-@\t\r'") == 0 ? "'" : "") + validUtf8(text);
     // Some locales' spreadsheets split at a semicolon or a tab.
     if (cell.find_first_of(",\";\t\r\n") == std::string::npos) {
         stream << cell;

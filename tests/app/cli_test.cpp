@@ -69,7 +69,7 @@ private slots:
                  0);
         const std::string csv = readFile(folder / "a.csv");
         for (const char* start :
-             {"\n'=1+1.png,'@set,audit,", "\n\"a,\"\"b\"\".png\",", "\n한글 é.png,", "\n\xff.png,"}) {
+             {"\n'=1+1.png,'@set,audit,", "\n\"a,\"\"b\"\".png\",", "\n한글 é.png,", "\n\uFFFD.png,"}) {
             QVERIFY2(csv.find(start) != std::string::npos, start);
         }
         QCOMPARE(readJson(folder / "a.json")["sets"][0]["name"].toString(), "@set");

@@ -213,6 +213,12 @@ def write_scripts():
         save_script(name, module)
         expect(name, logits, features)
 
+    save_script("temperature.pt", traced(lambda z, f, x: (f, z / 2)))
+    expect("temperature.pt", logits / 2, features)
+    save_script("capped_after_embedding.pt", traced(lambda z, f, x: (f, z.tanh())))
+    expect("capped_after_embedding.pt", logits.tanh())
+    save_script("clamped_sigmoid.pt", traced(lambda z, f, x: z[:, :1].sigmoid().clamp(1e-6, 1 - 1e-6)))
+    save_script("percentages.pt", traced(lambda z, f, x: z.softmax(1) * 100))
     save_script("hidden_softmax.pt", traced(lambda z, f, x: z.exp() / z.exp().sum(1, keepdim=True)))
     expect("hidden_softmax.pt", logits.log_softmax(1))
     single = unsettled(Scripted(classes=1, channels=1))

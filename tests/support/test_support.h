@@ -70,7 +70,7 @@ private:
 
 #define VERIFY_CONTAINS(text, part)                                                                          \
     do {                                                                                                     \
-        const QString containsText = (text);                                                                 \
+        const QString& containsText = (text);                                                                \
         QVERIFY2(containsText.contains(part), qPrintable("the text was: " + containsText));                  \
     } while (false)
 

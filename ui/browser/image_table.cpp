@@ -58,7 +58,7 @@ void ImageTable::resizeEvent(QResizeEvent* event) {
 
 void ImageTable::fitColumns() {
     // Measuring the contents would read every row, so widths go by what each column usually holds.
-    constexpr std::array<int, ImageTableModel::columns> digitsWide{18, 14, 10, 11, 12, 11, 10, 10, 9, 9};
+    constexpr std::array<int, ImageTableModel::columns> digitsWide{18, 14, 14, 14, 12, 11, 10, 10, 9, 9};
     constexpr int textColumns = ImageTableModel::Predicted + 1;
     std::array<int, ImageTableModel::columns> widths{};
     int spare = viewport()->width();

@@ -13,6 +13,8 @@ std::vector<TextTable::Row> factRows(const Snapshot& snapshot, ImageRef image) {
         rows.push_back({{"Label", classText(snapshot, label) + (right ? "" : " (misclassified)")},
                         "The class that the image’s sub-folder names."});
     }
+    rows.push_back({{"Predicted", classText(snapshot, set.columns->predicted[image.index])},
+                    "The class with the largest logit."});
     rows.push_back({{"Entropy", numberText(set.columns->entropy[image.index]) + " nats"},
                     "How spread out the probabilities are: 0 when the model is certain."});
     return rows;

@@ -43,6 +43,8 @@ Plot::Plot(SharedState& state, const QString& objectName, const QString& name, c
     introduce(this, objectName, name, instructions);
     setFocusPolicy(Qt::StrongFocus);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    // QCustomPlot replots at every resize, and cannot paint on an empty buffer.
+    setMinimumSize(1, 1);
     // Cached labels are pixmaps, which blur at fractional scales.
     setPlottingHint(QCP::phCacheLabels, false);
     // Painting at once would show a plot ahead of the figures beside it.
@@ -114,8 +116,8 @@ void Plot::drawPick(QPainter& painter, const QRectF& box) {
     painter.drawRect(box);
 }
 
-void Plot::drawTag(QPainter& painter, QPointF corner, const QString& text, const QColor& ink,
-                   const QColor& ground) const {
+QRectF Plot::drawTag(QPainter& painter, QPointF corner, const QString& text, const QColor& ink,
+                     const QColor& ground) const {
     QRectF box(corner, painter.fontMetrics().size(0, text) + QSize(10, 4));
     box.moveLeft(std::max(area().left(), std::min(box.left(), width() - box.width())));
     box.moveTop(std::max(0.0, std::min(box.top(), area().bottom() - box.height())));
@@ -124,6 +126,7 @@ void Plot::drawTag(QPainter& painter, QPointF corner, const QString& text, const
     painter.drawRoundedRect(box, 4, 4);
     painter.setPen(ink);
     painter.drawText(box, Qt::AlignCenter, text);
+    return box;
 }
 
 void Plot::usePercentTicks(QCPAxis* axis) {

@@ -45,8 +45,9 @@ protected:
     /// How a part of the plot that filters the images is marked.
     static void drawPick(QPainter& painter, const QRectF& box);
     /// Text on a ground of its own, with its top left at `corner` unless that would leave the plot.
-    void drawTag(QPainter& painter, QPointF corner, const QString& text, const QColor& ink,
-                 const QColor& ground) const;
+    /// Gives the room that it took.
+    QRectF drawTag(QPainter& painter, QPointF corner, const QString& text, const QColor& ink,
+                   const QColor& ground) const;
     static void usePercentTicks(QCPAxis* axis);
 
     bool event(QEvent* event) override;

@@ -103,7 +103,7 @@ void ScoreHistogram::drawThreshold(QPainter& painter, double threshold) {
 
     const QString value = scoreText(state().score(), threshold);
     const double half = painter.fontMetrics().horizontalAdvance(value) / 2.0 + 5;
-    drawTag(painter, {x - half, 0}, value, scheme.surface, scheme.text);
+    const QRectF tag = drawTag(painter, {x - half, 0}, value, scheme.surface, scheme.text);
 
     const double height = painter.fontMetrics().height() + 4;
     const auto drawSide = [&](const QRectF& room, Qt::Alignment side, const QString& text,
@@ -113,8 +113,9 @@ void ScoreHistogram::drawThreshold(QPainter& painter, double threshold) {
             painter.drawText(room, static_cast<int>(side | Qt::AlignVCenter), text);
         }
     };
-    drawSide({0, 0, x - half - 6, height}, Qt::AlignRight, "← flagged", scheme.flagged);
-    drawSide({x + half + 6, 0, width() - x - half - 6, height}, Qt::AlignLeft, "accepted →", scheme.accepted);
+    drawSide({0, 0, tag.left() - 6, height}, Qt::AlignRight, "← flagged", scheme.flagged);
+    drawSide({tag.right() + 6, 0, width() - tag.right() - 6, height}, Qt::AlignLeft, "accepted →",
+             scheme.accepted);
 }
 
 void ScoreHistogram::follow(const Gesture& gesture) {

@@ -144,7 +144,8 @@ private:
     template <typename Value>
     Value take() {
         Value value{};
-        std::memcpy(&value, takeBytes(sizeof value).data(), sizeof value);
+        const std::string_view bytes = takeBytes(sizeof value);
+        std::memcpy(&value, bytes.data(), bytes.size());
         return value;
     }
 

@@ -6,6 +6,7 @@
 #include "model/onednn/plan.h"
 #include "model/threads.h"
 
+#include <ATen/ops/cat.h>
 #include <ATen/ops/zeros.h>
 #include <c10/core/InferenceMode.h>
 
@@ -39,7 +40,13 @@ public:
                      static_cast<float*>(buffers_[target].data_ptr()),
                      static_cast<std::byte*>(scratch_.data_ptr()));
         }
-        rows_ = forwardHead(model_, viewOf(plan_.slots.back()).mean({2, 3})).rows();
+        // An image at a time, in memory of its own: MKL rounds a row by its place in the matrix and its
+        // address.
+        std::vector<at::Tensor> rows;
+        for (const at::Tensor& features : viewOf(plan_.slots.back()).mean({2, 3}).split(1)) {
+            rows.push_back(forwardHead(model_, features.clone()).rows());
+        }
+        rows_ = at::cat(rows);
         return {rows_.const_data_ptr<float>(), static_cast<std::size_t>(rows_.numel())};
     }
 

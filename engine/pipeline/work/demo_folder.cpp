@@ -12,7 +12,7 @@ namespace fs = std::filesystem;
 DemoFolder::DemoFolder(std::span<const std::byte> archive) {
     std::random_device random;
     do {
-        root_ = fs::temp_directory_path() / ("oodscope-demo-" + std::to_string(random()));
+        root_ = fs::canonical(fs::temp_directory_path()) / ("oodscope-demo-" + std::to_string(random()));
     } while (!fs::create_directory(root_));
     try {
         fs::permissions(root_, fs::perms::owner_all);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/image_list.h"
 #include "core/role.h"
 #include "pipeline/session.h"
 
@@ -19,6 +20,7 @@ public:
     DemoFolder& operator=(const DemoFolder&) = delete;
 
     std::filesystem::path model(DemoModel which) const;
+    bool holds(const std::filesystem::path& path) const { return liesInside(path, root_); }
     /// Each lies in a folder named after its role.
     std::vector<std::pair<std::filesystem::path, Role>> sets() const;
 

@@ -15,10 +15,6 @@ SetId idOf(const SetResults& set) {
     return set.view().id;
 }
 
-bool liesInside(const fs::path& inner, const fs::path& outer) {
-    return std::ranges::mismatch(outer, inner).in1 == outer.end();
-}
-
 /// The same image under two roles flatters or spoils every figure.
 void noteOverlaps(std::vector<SetView>& sets) {
     for (SetView& set : sets) {
@@ -45,8 +41,8 @@ SetResults& SetCollection::add(const fs::path& folder, Role role, const std::sto
     return sets_.emplace_back(SetId{nextId_++}, unusedName(folder), role, std::move(images));
 }
 
-void SetCollection::remove(SetId id) {
-    std::erase_if(sets_, [id](const SetResults& set) { return idOf(set) == id; });
+void SetCollection::removeWhere(const std::function<bool(const SetView&)>& unwanted) {
+    std::erase_if(sets_, [&](const SetResults& set) { return unwanted(set.view()); });
 }
 
 SetResults* SetCollection::find(SetId id) {

@@ -12,7 +12,7 @@ class SetCollection {
 public:
     /// Scans the folder. Throws InputError when it has no images or is a set already.
     SetResults& add(const std::filesystem::path& folder, Role role, const std::stop_token& stop);
-    void remove(SetId id);
+    void removeWhere(const std::function<bool(const SetView&)>& unwanted);
     void clear() { sets_.clear(); }
     SetResults* find(SetId id);
     bool holds(const std::filesystem::path& folder) const;

@@ -22,6 +22,9 @@ void Workbench::openModel(ModelRequest request, const std::stop_token& stop) {
     beginSlowStep(Activity::LoadingModel, request.path);
     halt();
     run_ = std::make_unique<Run>(std::move(request), stop);
+    if (demo_ && !demo_->holds(run_->request().path)) {
+        removeDemoSets();
+    }
     refreshScores();
     for (SetResults& set : sets_) {
         set.restart(state_.scores);
@@ -61,9 +64,8 @@ void Workbench::addSet(const std::filesystem::path& folder, Role role, const std
     SetResults& set = sets_.add(folder, role, stop);
     set.restart(state_.scores);
     set.setActiveScore(state_.activeScore);
-    // The next job mixes the new images in with those that are still waiting.
-    halt();
-    relabel();
+    // This also halts the job, and the next one mixes the new images in with those that still wait.
+    setRole(set.view().id, role);
     startAfterCancel();
 }
 
@@ -71,13 +73,16 @@ void Workbench::setRole(SetId id, Role role) {
     if (SetResults* set = sets_.find(id)) {
         halt();
         set->setRole(role);
+        if (role == Role::Id && !isDemoSet(set->view())) {
+            removeDemoSets();
+        }
         relabel();
     }
 }
 
 void Workbench::removeSet(SetId id) {
     halt();
-    sets_.remove(id);
+    sets_.removeWhere([id](const SetView& set) { return set.id == id; });
     relabel();
 }
 
@@ -180,6 +185,15 @@ void Workbench::halt() {
         run_->halt(sets_);
     }
     changed_ = true;
+}
+
+// The demo is open at first launch. Its images must never count towards the threshold of someone's own work.
+void Workbench::removeDemoSets() {
+    sets_.removeWhere([this](const SetView& set) { return isDemoSet(set); });
+}
+
+bool Workbench::isDemoSet(const SetView& set) const {
+    return demo_ && demo_->holds(set.images->root);
 }
 
 void Workbench::refreshScores() {

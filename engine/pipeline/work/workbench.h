@@ -42,6 +42,8 @@ public:
 private:
     void beginSlowStep(Activity activity, const std::filesystem::path& subject);
     void halt();
+    void removeDemoSets();
+    bool isDemoSet(const SetView& set) const;
     void refreshScores();
     void relabel();
     void startAfterCancel();

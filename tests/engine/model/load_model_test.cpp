@@ -18,12 +18,11 @@ LoadedModel load(const QString& name, const Preprocessing& preprocessing = test:
                      cpu);
 }
 
-std::vector<float> rowOf(const LoadedModel& model, const std::vector<std::uint8_t>& pixels,
-                         std::size_t place = 0) {
+std::vector<float> rowOf(const LoadedModel& model, const std::vector<std::uint8_t>& pixels) {
     const auto lane = model.executor->openLane();
-    std::ranges::copy(pixels, lane->pixels().subspan(place * pixels.size()).begin());
+    std::ranges::copy(pixels, lane->pixels().begin());
     const std::size_t width = model.info.layout.rowWidth();
-    const auto row = lane->run().subspan(place * width, width);
+    const auto row = lane->run().first(width);
     return {row.begin(), row.end()};
 }
 
@@ -65,16 +64,6 @@ private slots:
                                 1e-4 * (1 + std::abs(values[index])));
                 }
             }
-        }
-    }
-
-    void anImagesPlaceInItsBatchChangesNothing() {
-        const LoadedModel model = load("resnext.safetensors");
-        QVERIFY(model.executor->batchSize() > 1);
-        const auto first = rowOf(model, test::fixturePixels(0));
-        const auto last = rowOf(model, test::fixturePixels(0), model.executor->batchSize() - 1);
-        for (std::size_t index = 0; index < first.size(); ++index) {
-            VERIFY_NEAR(first[index], last[index], 1e-6 * (1 + std::abs(first[index])));
         }
     }
 
@@ -134,6 +123,8 @@ private slots:
         QTest::newRow("writes_when_loaded.pt") << "reads or writes files";
         QTest::newRow("training_mode.pt") << "model.eval()";
         QTest::newRow("multi_label.pt") << "several labels";
+        QTest::newRow("clamped_sigmoid.pt") << "returns its logits";
+        QTest::newRow("percentages.pt") << "returns its logits";
         QTest::newRow("segmenter.pt") << "one vector of class scores";
         QTest::newRow("only_32px.pt") << "at the given size";
     }

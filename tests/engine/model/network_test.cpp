@@ -76,6 +76,30 @@ private slots:
         }
     }
 
+    // Otherwise two runs would differ in their last digits, and copies of an image would not tie.
+    void anImagesPlaceInItsBatchChangesNoBit() {
+        for (const auto& [name, head, classes] : {std::tuple{"resnet20", HeadKind::Linear, 10},
+                                                  {"resnet8", HeadKind::DeConfC, 7},
+                                                  {"resnet18", HeadKind::Linear, 1000}}) {
+            const ResNetSpec spec = namedResNet(name, standardHead(head, classes));
+            const Preprocessing preprocessing{.size = spec.usualInput()};
+            const Network network = buildResNet(spec);
+            const auto executor =
+                makeExecutor({network, initialWeights(network, 1)}, preprocessing, c10::kCPU);
+            const auto lane = executor->openLane();
+            const at::Tensor copies =
+                test::madeUpImages(1, preprocessing.size, 1)
+                    .repeat({static_cast<std::int64_t>(executor->batchSize()), 1, 1, 1});
+            std::memcpy(lane->pixels().data(), copies.data_ptr(), copies.nbytes());
+            const std::span<const float> rows = lane->run();
+            const std::size_t width = network.layout().rowWidth();
+            for (std::size_t index = width; index < rows.size(); ++index) {
+                QVERIFY2(rows[index] == rows[index % width],
+                         qPrintable(QString("%1, output %2").arg(name).arg(index % width)));
+            }
+        }
+    }
+
     void everyMissingTensorIsNamed() {
         for (const char* file : {"resnext.safetensors", "deconf_i.safetensors"}) {
             const Weights whole = fixtureWeights(file);

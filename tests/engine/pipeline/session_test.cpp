@@ -1,4 +1,5 @@
 #include "pipeline/session.h"
+#include "resources/demo.h"
 #include "tests/support/image_folder.h"
 #include "tests/support/test_support.h"
 
@@ -128,6 +129,26 @@ private slots:
         const SnapshotPtr finished = session.wait();
         QCOMPARE(finished->progress.activity, Activity::Idle);
         QCOMPARE(scoresOf(finished), scoresOf(scored(slow, folder.path())));
+    }
+
+    void theDemosImagesNeverSetTheThresholdOfOtherWork() {
+        const test::ScratchFolder folder;
+        test::writeImages(folder.path(), 5);
+        const std::array<std::function<void(Session&, SetId)>, 2> turnsToOwnWork{
+            [](Session& session, SetId) { session.openModel(model()); },
+            [](Session& session, SetId own) { session.setRole(own, Role::Id); }};
+        for (const auto& turn : turnsToOwnWork) {
+            Session session;
+            session.pause();
+            session.openDemo(demoArchive(), DemoModel::DeConf);
+            session.addSet(folder.path(), Role::Audit);
+            session.reviseModel([](ModelRequest& request) { request.preprocessing.bgr = true; });
+            QCOMPARE(session.wait()->sets.size(), 6);
+            const SetId own = session.wait()->sets.back().id;
+            turn(session, own);
+            QCOMPARE(session.wait()->sets.size(), 1);
+            QVERIFY(session.wait()->find(own) != nullptr);
+        }
     }
 
     void pauseHoldsEvenNewSets() {
