@@ -2,6 +2,7 @@
 
 #include <torch/csrc/jit/ir/constants.h>
 #include <torch/csrc/jit/passes/dead_code_elimination.h>
+#include <torch/csrc/jit/runtime/graph_iterator.h>
 
 #include <algorithm>
 #include <array>
@@ -182,6 +183,20 @@ GraphFindings exposeLogitsAndFeatures(torch::jit::Graph& graph) {
     graph.registerOutput(graph.appendNode(graph.createTuple(outputs))->output());
     torch::jit::EliminateDeadCode(graph.block());
     return findings;
+}
+
+void forbidTf32(torch::jit::Graph& graph) {
+    const torch::jit::WithInsertPoint atStart(graph.nodes().front());
+    Value* forbidden = graph.insertConstant(false);
+    std::shared_ptr<torch::jit::Graph> whole = graph.shared_from_this();
+    torch::jit::DepthFirstGraphNodeIterator nodes(whole);
+    while (Node* node = nodes.next()) {
+        const c10::FunctionSchema* schema = node->maybeSchema();
+        if (const auto index =
+                schema != nullptr ? schema->argumentIndexWithName("allow_tf32") : std::nullopt) {
+            node->replaceInput(*index, forbidden);
+        }
+    }
 }
 
 std::optional<FirstConvolution> firstConvolution(torch::jit::Graph& graph) {

@@ -22,6 +22,9 @@ struct GraphFindings {
 /// A final softmax, log-softmax or sigmoid is left out.
 GraphFindings exposeLogitsAndFeatures(torch::jit::Graph& graph);
 
+/// A trace records that TF32 was allowed in each convolution, which overrides the process's setting.
+void forbidTf32(torch::jit::Graph& graph);
+
 struct FirstConvolution {
     std::int64_t channels = 0;
     std::int64_t stride = 0;

@@ -114,6 +114,7 @@ ScriptModule::ScriptModule(std::span<const std::byte> archive, c10::Device devic
     }
 
     const std::shared_ptr<torch::jit::Graph> graph = method.graph()->copy();
+    forbidTf32(*graph);
     stem_ = firstConvolution(*graph);
     findings_ = exposeLogitsAndFeatures(*graph);
     function_ = std::make_unique<torch::jit::GraphFunction>("classify", graph, nullptr);

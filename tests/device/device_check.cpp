@@ -3,19 +3,22 @@
 #include "core/error.h"
 #include "model/device.h"
 #include "model/native_executor.h"
+#include "model/script_model.h"
 #include "model/threads.h"
 #include "model/torch_error.h"
 #include "tests/device/realistic_model.h"
 
 #include <ATen/ops/cat.h>
 #include <ATen/ops/from_blob.h>
+#include <ATen/ops/randn.h>
+#include <torch/csrc/jit/api/module.h>
 
 #include <atomic>
 #include <chrono>
 #include <cstdio>
 #include <cstring>
 #include <future>
-#include <latch>
+#include <sstream>
 
 namespace oodscope::test {
 namespace {
@@ -72,34 +75,69 @@ double imagesPerSecond(Executor& executor) {
     return static_cast<double>(images) / std::chrono::duration<double>(Clock::now() - began).count();
 }
 
-bool check(const char* name, HeadKind head, std::int64_t classes, c10::Device gpu) {
-    const ResNetSpec spec = namedResNet(name, standardHead(head, classes));
-    const Preprocessing preprocessing = usualPreprocessing(spec.usualInput());
-    const NativeModel model = realisticModel(spec, preprocessing);
-    const auto onCpu = makeExecutor(model, preprocessing, c10::kCPU);
-    const auto onGpu = makeExecutor(model, preprocessing, gpu);
+using ExecutorMaker = std::function<std::unique_ptr<Executor>(c10::Device)>;
 
-    const at::Tensor images = madeUpImages(imagesCompared, preprocessing.size, 3);
+bool check(const std::string& title, const ExecutorMaker& make, PixelSize size, std::int64_t classes,
+           c10::Device gpu) {
+    const auto onCpu = make(c10::kCPU);
+    const auto onGpu = make(gpu);
+    const at::Tensor images = madeUpImages(imagesCompared, size, 3);
     const at::Tensor expected = rowsOf(*onCpu, images).narrow(1, 0, classes);
     const auto difference =
         rowsOf(*onGpu, images).narrow(1, 0, classes).sub(expected).abs().max().item<double>();
     const bool agrees = difference <= tolerance;
     const double cpuRate = imagesPerSecond(*onCpu);
     const double gpuRate = imagesPerSecond(*onGpu);
-    std::printf("%-9s %-9s %13.1f %12.1e %12.0f %13.0f  %s\n", name, std::string(namesOf(head).title).c_str(),
-                expected.abs().max().item<double>(), difference, cpuRate, gpuRate, agrees ? "ok" : "FAILED");
+    std::printf("%-19s %13.1f %12.1e %12.0f %13.0f  %s\n", title.c_str(), expected.abs().max().item<double>(),
+                difference, cpuRate, gpuRate, agrees ? "ok" : "FAILED");
     return agrees;
+}
+
+bool checkResNet(const std::string& name, HeadKind head, std::int64_t classes, c10::Device gpu) {
+    const ResNetSpec spec = namedResNet(name, standardHead(head, classes));
+    const Preprocessing preprocessing = usualPreprocessing(spec.usualInput());
+    const NativeModel model = realisticModel(spec, preprocessing);
+    return check(
+        name + " " + std::string(namesOf(head).title),
+        [&](c10::Device device) { return makeExecutor(model, preprocessing, device); }, preprocessing.size,
+        classes, gpu);
+}
+
+/// Its convolutions are spelt as torch.jit.trace records them, with TF32 allowed.
+bool checkTorchScript(c10::Device gpu) {
+    constexpr std::int64_t classes = 10;
+    const at::Generator generator = at::detail::createCPUGenerator(1);
+    torch::jit::Module module("Traced");
+    module.register_parameter("first", at::randn({64, 3, 3, 3}, generator).div(4), false);
+    module.register_parameter("second", at::randn({64, 64, 3, 3}, generator).div(16), false);
+    module.register_parameter("last", at::randn({classes, 64}, generator), false);
+    module.define(R"(
+def forward(self, x):
+    x = torch._convolution(x, self.first, None, [1, 1], [1, 1], [1, 1], False, [0, 0], 1, False, False, True, True)
+    x = torch._convolution(x.relu(), self.second, None, [1, 1], [1, 1], [1, 1], False, [0, 0], 1, False, False, True, True)
+    return torch.linear(x.relu().mean([2, 3]), self.last, None)
+)");
+    std::ostringstream saved;
+    module.save(saved);
+    const std::string archive = saved.str();
+    constexpr PixelSize size{32, 32};
+    const auto make = [&](c10::Device device) {
+        ModelInfo info;
+        return openScriptModel(std::as_bytes(std::span(archive)), {.size = size}, device, info, {});
+    };
+    return check("TorchScript", make, size, classes, gpu);
 }
 
 int checkAll() {
     const c10::Device gpu = resolveDevice({DeviceChoice::Kind::Cuda});
     std::printf("%s against %d CPU cores; logits must agree within %g\n", nameOf(gpu).c_str(), coreBudget(),
                 tolerance);
-    std::printf("%-9s %-9s %13s %12s %12s %13s\n", "Network", "Head", "Largest logit", "Difference",
-                "CPU images/s", "CUDA images/s");
-    const std::array agreed{
-        check("resnet20", HeadKind::Linear, 10, gpu), check("resnet20", HeadKind::DeConfC, 10, gpu),
-        check("resnet18", HeadKind::Linear, 1000, gpu), check("resnet50", HeadKind::Linear, 1000, gpu)};
+    std::printf("%-19s %13s %12s %12s %13s\n", "Model", "Largest logit", "Difference", "CPU images/s",
+                "CUDA images/s");
+    const std::array agreed{checkResNet("resnet20", HeadKind::Linear, 10, gpu),
+                            checkResNet("resnet20", HeadKind::DeConfC, 10, gpu),
+                            checkResNet("resnet18", HeadKind::Linear, 1000, gpu),
+                            checkResNet("resnet50", HeadKind::Linear, 1000, gpu), checkTorchScript(gpu)};
     return std::ranges::count(agreed, false) == 0 ? 0 : 1;
 }
 
