@@ -1,8 +1,8 @@
 #include "formats/foreign_file.h"
 
+#include "core/text.h"
 #include <algorithm>
 #include <array>
-#include <cctype>
 
 namespace oodscope {
 namespace {
@@ -50,8 +50,7 @@ bool isCompressed(std::string_view head) {
 }
 
 bool isWebPage(std::string_view head) {
-    std::string lower(head);
-    std::ranges::transform(lower, lower.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    const std::string lower = asciiLower(std::string(head));
     return lower.find("<!doctype html") != std::string::npos || lower.find("<html") != std::string::npos;
 }
 

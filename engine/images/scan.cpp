@@ -1,6 +1,7 @@
 #include "images/scan.h"
 
 #include "core/error.h"
+#include "core/text.h"
 #include "images/image_file.h"
 #include "images/signature.h"
 
@@ -26,12 +27,8 @@ bool isNamedAsImage(std::string_view name) {
                                     "tif"sv, "tiff"sv, "bmp"sv, "gif"sv,  "avif"sv, "heic"sv, "heif"sv,
                                     "jxl"sv, "jp2"sv,  "ppm"sv, "pgm"sv,  "pbm"sv,  "pnm"sv};
     const std::size_t dot = name.rfind('.');
-    const auto lower = [](char letter) {
-        return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-    };
-    return dot != std::string_view::npos && std::ranges::any_of(extensions, [&](std::string_view extension) {
-               return std::ranges::equal(name.substr(dot + 1), extension, {}, lower);
-           });
+    return dot != std::string_view::npos &&
+           std::ranges::find(extensions, asciiLower(std::string(name.substr(dot + 1)))) != extensions.end();
 }
 
 /// The dots in "scan.0001" and "12.30.05 final" start no extension.
@@ -122,7 +119,7 @@ private:
     bool isAboveRoot(const std::string& path) const {
         std::error_code error;
         const auto target = std::filesystem::canonical(list_.root / path, error);
-        return !error && std::ranges::mismatch(target, list_.root).in1 == target.end();
+        return !error && liesInside(list_.root, target);
     }
 
     void readEntry(const Waiting& where, int folder, const char* name) {

@@ -14,7 +14,6 @@ namespace oodscope {
 GpuQueue::GpuQueue(c10::Device device, Compute compute, std::size_t batch, std::size_t smallestPiece)
     : device_(device), compute_(std::move(compute)), piece_(static_cast<std::int64_t>(batch)),
       smallestPiece_(static_cast<std::int64_t>(smallestPiece)) {
-
     // The weights were put there on the default stream, which ours do not wait for.
     c10::impl::VirtualGuardImpl(device_.type()).getDefaultStream(device_).synchronize();
     constexpr int streams = 2;

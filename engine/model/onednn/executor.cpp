@@ -62,7 +62,6 @@ private:
     at::Tensor scratch_;
     at::Tensor pixels_;
     std::vector<at::Tensor> buffers_;
-
     at::Tensor rows_;
 };
 

@@ -12,10 +12,10 @@ namespace oodscope {
 
 SetResults::SetResults(SetId id, std::string name, Role role, std::shared_ptr<const ImageList> images)
     : view_{.id = id, .name = std::move(name), .role = role, .images = std::move(images)} {
-    restart({});
+    restart({}, 0);
 }
 
-void SetResults::restart(std::span<const ScoreInfo> scores) {
+void SetResults::restart(std::span<const ScoreInfo> scores, std::size_t activeScore) {
     const ImageList& list = *view_.images;
     const std::vector<double> blank(list.size(), std::numeric_limits<double>::quiet_NaN());
     columns_ = {.state = std::vector(list.size(), ImageState::Waiting),
@@ -40,7 +40,7 @@ void SetResults::restart(std::span<const ScoreInfo> scores) {
     view_.failures.reset();
     labelNote_.clear();
     tally_.reset();
-    setActiveScore(activeScore_);
+    setActiveScore(activeScore);
     columnsChanged_ = tallyChanged_ = true;
 }
 

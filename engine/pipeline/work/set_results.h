@@ -14,7 +14,7 @@ public:
     SetResults(SetId id, std::string name, Role role, std::shared_ptr<const ImageList> images);
 
     /// Forgets all results, to make room for those of another model.
-    void restart(std::span<const ScoreInfo> scores);
+    void restart(std::span<const ScoreInfo> scores, std::size_t activeScore);
     void record(std::uint32_t index, RowLocation location, const ImageOutputs& outputs);
     void fail(std::uint32_t index, std::string reason);
 

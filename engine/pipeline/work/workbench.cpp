@@ -27,8 +27,7 @@ void Workbench::openModel(ModelRequest request, const std::stop_token& stop) {
     }
     refreshScores();
     for (SetResults& set : sets_) {
-        set.restart(state_.scores);
-        set.setActiveScore(state_.activeScore);
+        set.restart(state_.scores, state_.activeScore);
     }
     relabel();
     startAfterCancel();
@@ -62,8 +61,7 @@ void Workbench::addSet(const std::filesystem::path& folder, Role role, const std
     throwIfStopped(stop);
     beginSlowStep(Activity::Scanning, folder);
     SetResults& set = sets_.add(folder, role, stop);
-    set.restart(state_.scores);
-    set.setActiveScore(state_.activeScore);
+    set.restart(state_.scores, state_.activeScore);
     // This also halts the job, and the next one mixes the new images in with those that still wait.
     setRole(set.view().id, role);
     startAfterCancel();
