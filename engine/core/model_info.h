@@ -41,6 +41,8 @@ struct ModelInfo {
     /// own amount.
     bool hasTrueLogits = true;
     Decomposition decomposition = Decomposition::None;
+    /// Its rows for the images of check_images.h, one after another.
+    std::vector<float> checkRows;
     Preprocessing preprocessing;
     PreprocessingOrigin preprocessingOrigin = PreprocessingOrigin::Guessed;
     std::string device;             ///< "CPU", "CUDA GPU 0"…

@@ -28,6 +28,8 @@ struct OutputLayout {
 
     std::size_t rowWidth() const { return classes + features + (decomposed ? classes + 1 : 0); }
 
+    bool operator==(const OutputLayout&) const = default;
+
     ImageOutputs split(std::span<const float> row) const {
         const auto rest = row.subspan(classes + features);
         return {row.first(classes), row.subspan(classes, features), rest.first(decomposed ? classes : 0),
@@ -45,5 +47,10 @@ struct RowLocation {
     std::uint32_t chunk = 0;
     std::uint32_t row = 0;
 };
+
+inline std::span<const float> rowAt(std::span<const OutputChunk> chunks, RowLocation location,
+                                    const OutputLayout& layout) {
+    return chunks[location.chunk].values.subspan(location.row * layout.rowWidth(), layout.rowWidth());
+}
 
 } // namespace oodscope

@@ -1,9 +1,14 @@
 #pragma once
 
+#include "core/content_id.h"
+#include "core/decision_rule.h"
 #include "core/figures.h"
 #include "core/image_list.h"
 #include "core/model_info.h"
 #include "core/role.h"
+#include "core/score_info.h"
+#include "core/score_settings.h"
+#include "core/temperature.h"
 
 #include <algorithm>
 #include <memory>
@@ -23,27 +28,19 @@ struct ImageRef {
     auto operator<=>(const ImageRef&) const = default;
 };
 
-struct ScoreInfo {
-    std::string id;      ///< "gen"
-    std::string title;   ///< "GEN"
-    std::string summary; ///< What it measures, in a sentence.
-    /// The value is the log-odds of a probability. The window shows that probability.
-    bool isLogOdds = false;
-    std::string unavailable; ///< Why this model cannot give it; empty when it can.
-};
-
 enum class ImageState : std::uint8_t { Waiting, Scored, Failed };
 
 /// A value for each image of a set. All but `state` mean something only where the image is Scored.
 struct SetColumns {
     std::vector<ImageState> state;
     std::vector<std::int32_t> predicted;
-    std::vector<double> confidence;
-    std::vector<double> entropy; ///< In nats.
-    std::vector<double> h;       ///< Of the predicted class. NaN, like g, with Decomposition::None.
+    std::vector<double> confidence; ///< At Snapshot::temperature.
+    std::vector<double> entropy;    ///< In nats.
+    std::vector<double> h;          ///< Of the predicted class. NaN, like g, with Decomposition::None.
     std::vector<double> g;
-    std::vector<std::vector<double>>
-        scores; ///< In the order of Snapshot::scores; empty for an unavailable one.
+    /// In the order of Snapshot::scores; empty for one that is not ready.
+    std::vector<std::vector<double>> scores;
+    std::vector<ContentId> content;
     std::vector<RowLocation> location;
 };
 
@@ -66,19 +63,27 @@ struct SetCounts {
     }
 };
 
+enum class SetOrigin : std::uint8_t {
+    Folder,
+    Part,    ///< Some of a folder's images.
+    StandIn, ///< Generated outliers.
+};
+
 struct SetView {
     SetId id{};
     std::string name; ///< Unique in the session.
     Role role = Role::Audit;
+    SetOrigin origin = SetOrigin::Folder;
     SetCounts counts;
     std::shared_ptr<const ImageList> images;   ///< Never null.
     std::shared_ptr<const SetColumns> columns; ///< Never null; all Waiting while there is no model.
     std::vector<std::int32_t> classOfFolder;   ///< For each of images->folders: a class, or noLabel.
     std::shared_ptr<const std::vector<Problem>> failures;    ///< Never null. Skipped files are in `images`.
     std::shared_ptr<const std::vector<double>> sortedScores; ///< The active score, ascending. Never null.
-    std::optional<Calibration> calibration; ///< With labelled, scored images. Outliers have no labels.
-    std::optional<Detection> detection;     ///< For an ood set, against the ID images, by the active score.
-    std::vector<std::string> notes;         ///< Sentences on what was assumed, or looks wrong.
+    /// The model's own, with no temperature. With labelled, scored images; outliers have no labels.
+    std::optional<Calibration> calibration;
+    std::optional<Detection> detection; ///< For an ood set, against the ID images, by the active score.
+    std::vector<std::string> notes;     ///< Sentences on what was assumed, or looks wrong.
 
     std::int32_t labelOf(std::size_t index) const {
         const std::int32_t folder = images->folderOf[index];
@@ -87,11 +92,14 @@ struct SetView {
     bool isScored(std::size_t index) const { return columns->state[index] == ImageState::Scored; }
 };
 
-enum class Activity : std::uint8_t { Idle, LoadingModel, Scanning, Scoring, Paused, Cancelled };
+/// Analysing is the work on scores that are not ready, once the model has seen the images.
+enum class Activity : std::uint8_t { Idle, LoadingModel, Scanning, Scoring, Analysing, Paused, Cancelled };
 
 struct Progress {
     Activity activity = Activity::Idle;
-    std::string subject;  ///< The model being loaded or the folder being scanned.
+    std::string
+        subject; ///< The model being loaded, the folder being scanned, or the scores being worked out.
+    double analysed = 0;  ///< While Analysing: the share of that work that is done.
     std::size_t done = 0; ///< Images scored or failed, over all sets.
     std::size_t total = 0;
     std::size_t fromCache = 0;  ///< How many of `done` did not need the model.
@@ -115,7 +123,13 @@ struct Snapshot {
     std::optional<ModelInfo> model;
     std::shared_ptr<const std::vector<std::string>> classNames; ///< One for each class; null with no model.
     std::vector<ScoreInfo> scores; ///< Always the whole registry; `auto` is first.
+    /// Always ready. It is `auto` while the chosen score is being worked out, or is unavailable.
     std::size_t activeScore = 0;
+    std::size_t chosenScore = 0;
+    ScoreSettings scoreSettings;
+    Temperature temperature;
+    /// The threshold file in force, if any: the chosen score takes its settings and statistics from there.
+    std::shared_ptr<const DecisionRule> rule;
     int bins = 15;
     std::vector<SetView> sets;
     /// The active score over all id sets together, ascending. Never null.
@@ -129,6 +143,11 @@ struct Snapshot {
     bool showsByDefault(const SetView& set) const {
         return set.role != Role::Fit ||
                std::ranges::all_of(sets, [](const SetView& any) { return any.role == Role::Fit; });
+    }
+
+    /// Of a scored image.
+    ImageOutputs outputsOf(const SetView& set, std::size_t index) const {
+        return model->layout.split(rowAt(outputs, set.columns->location[index], model->layout));
     }
 
     const SetView* find(SetId id) const {

@@ -19,8 +19,11 @@ bool passes(const Snapshot& snapshot, const SetView& set, std::size_t index, con
         !filter.reliabilityBin || (set.labelOf(index) != noLabel &&
                                    binOf(columns.confidence[index], snapshot.bins) == *filter.reliabilityBin);
     const bool hasVerdict = !filter.accepted || !threshold || (score >= *threshold) == *filter.accepted;
-    return inBin && hasVerdict && within(filter.score, score) && within(filter.h, columns.h[index]) &&
-           within(filter.g, columns.g[index]);
+    const bool isPicked =
+        !filter.picked || std::ranges::binary_search(filter.picked->images,
+                                                     ImageRef{set.id, static_cast<std::uint32_t>(index)});
+    return inBin && isPicked && hasVerdict && within(filter.score, score) &&
+           within(filter.h, columns.h[index]) && within(filter.g, columns.g[index]);
 }
 
 /// Each name's place in alphabetical order, so that text sorts as a number.

@@ -17,6 +17,12 @@ struct Interval {
     bool operator==(const Interval&) const = default;
 };
 
+/// Images that a plot has picked, such as those of one cell.
+struct PickedImages {
+    std::string title;            ///< For the filter's chip: "cat, predicted dog".
+    std::vector<ImageRef> images; ///< Sorted.
+};
+
 /// An image passes when it meets every condition that is set.
 struct ImageFilter {
     std::optional<SetId> set; ///< With none, every set but fit; fit too when there is no other.
@@ -24,7 +30,8 @@ struct ImageFilter {
     std::optional<Interval> h;
     std::optional<Interval> g;
     std::optional<int> reliabilityBin; ///< Labelled images in this bin of Calibration::bins.
-    std::optional<bool> accepted;      ///< Ignored with no threshold.
+    std::shared_ptr<const PickedImages> picked;
+    std::optional<bool> accepted; ///< Ignored with no threshold.
 
     bool operator==(const ImageFilter&) const = default;
 };

@@ -2,6 +2,7 @@
 
 #include "core/device_choice.h"
 #include "core/snapshot.h"
+#include "pipeline/derived_sets.h"
 
 #include <filesystem>
 #include <functional>
@@ -44,11 +45,27 @@ public:
     void addSet(std::filesystem::path folder, Role role);
     void setRole(SetId set, Role role);
     void removeSet(SetId set);
+    void splitSet(FitSplit split);
+    void holdOut(HoldOut choice);
+    /// It needs a model, whose input size it takes; shuffled patches also need an id set.
+    void addStandIn(StandIn kind);
+    /// Makes its sets those of another session, with the same ids, so that two models meet the same images.
+    /// Sets that it already shares keep their results.
+    void mirrorSets(SnapshotPtr source);
     /// Drops the model and all sets.
     void clear();
 
-    /// Neither of these runs the model again.
+    /// It becomes the active score once it is ready. Only a perturbing score runs the model again.
     void chooseScore(std::string id);
+    /// Has these scores worked out too, and kept up, in place of those asked for before. Unavailable ones
+    /// are passed over for as long as they are so.
+    void requestScores(std::vector<std::string> ids);
+    void chooseScoreSettings(ScoreSettings settings);
+    void chooseTemperature(Temperature temperature);
+    /// Takes the rule's preprocessing, class names, score, settings, statistics and temperature. It is
+    /// refused unless the open model is the rule's. It stays in force until null is given, or another model,
+    /// score or setting is chosen.
+    void applyRule(std::shared_ptr<const DecisionRule> rule);
     void chooseBins(int bins);
 
     /// Holds scoring until resume().
@@ -60,8 +77,8 @@ public:
 
     /// Never null.
     SnapshotPtr snapshot() const;
-    /// Blocks until every earlier request is handled and nothing is being scored. Not for an interface
-    /// thread.
+    /// Blocks until every earlier request is handled and nothing is being scored or worked out. Not for an
+    /// interface thread.
     SnapshotPtr wait();
 
 private:

@@ -2,14 +2,13 @@
 
 #include "core/report.h"
 #include "core/snapshot.h"
+#include "core/threshold_goal.h"
 
 #include <optional>
 #include <vector>
 
 // What a threshold on the active score does. All of it is binary searches, so it may run on every mouse move.
 namespace oodscope {
-
-inline constexpr double defaultKeep = 0.95;
 
 /// The cut that keeps, on average, the share `keep` of new ID images. None with too few of them.
 std::optional<double> thresholdKeeping(const Snapshot& snapshot, double keep);

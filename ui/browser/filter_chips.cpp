@@ -35,6 +35,9 @@ QString pickText(const SharedState& state) {
         parts << intervalText("Confidence", {bin / snapshot.bins, (bin + 1) / snapshot.bins},
                               [](double value) { return fixedText(value, 3); });
     }
+    if (filter.picked) {
+        parts << shown(filter.picked->title);
+    }
     return parts.join(", ");
 }
 

@@ -72,7 +72,7 @@ private:
     void judge();
 
     SnapshotPtr snapshot_;
-    ThresholdGoal goal_;
+    ThresholdSetting goal_;
     std::optional<double> threshold_;
     std::optional<Verdicts> verdicts_;
     std::optional<SetId> chosenOutliers_;

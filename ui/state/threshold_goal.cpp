@@ -4,22 +4,22 @@
 
 namespace oodscope {
 
-void ThresholdGoal::keep(double share) {
+void ThresholdSetting::keep(double share) {
     kind_ = Kind::Keep;
     share_ = std::clamp(share, 0.001, 0.999);
 }
 
-void ThresholdGoal::cutAt(double score) {
+void ThresholdSetting::cutAt(double score) {
     kind_ = Kind::Cut;
     cut_ = score;
 }
 
-void ThresholdGoal::snapToTpr95() {
+void ThresholdSetting::snapToTpr95() {
     kind_ = Kind::Tpr95;
     share_ = 0.95;
 }
 
-void ThresholdGoal::leaveScale(const Snapshot& before) {
+void ThresholdSetting::leaveScale(const Snapshot& before) {
     if (kind_ != Kind::Cut) {
         return;
     }
@@ -28,7 +28,7 @@ void ThresholdGoal::leaveScale(const Snapshot& before) {
     keep(count == 0 ? share_ : std::min(keepShareIn(before), (count - 0.5) / (count + 1)));
 }
 
-std::optional<double> ThresholdGoal::thresholdIn(const Snapshot& snapshot) const {
+std::optional<double> ThresholdSetting::thresholdIn(const Snapshot& snapshot) const {
     if (kind_ == Kind::Cut) {
         return cut_;
     }
@@ -36,7 +36,7 @@ std::optional<double> ThresholdGoal::thresholdIn(const Snapshot& snapshot) const
     return marker ? marker : thresholdKeeping(snapshot, share_);
 }
 
-double ThresholdGoal::keepShareIn(const Snapshot& snapshot) const {
+double ThresholdSetting::keepShareIn(const Snapshot& snapshot) const {
     return kind_ == Kind::Cut ? verdictsAt(snapshot, cut_).idKept.value_or(share_) : share_;
 }
 

@@ -8,7 +8,7 @@
 namespace oodscope {
 
 /// What the user asked of the threshold. The number itself is worked out afresh from each snapshot.
-class ThresholdGoal {
+class ThresholdSetting {
 public:
     void keep(double share);
     void cutAt(double score);

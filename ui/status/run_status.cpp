@@ -21,6 +21,8 @@ QString activityText(const Snapshot& snapshot) {
         return "Looking for images in " + shown(progress.subject);
     case Activity::Scoring:
         return "Scoring: " + extent;
+    case Activity::Analysing:
+        return "Working out " + shown(progress.subject);
     case Activity::Paused:
         return "Paused at " + extent;
     case Activity::Cancelled:

@@ -25,11 +25,6 @@ OutputChunk inMemory(std::vector<float> rows) {
 
 } // namespace
 
-std::span<const float> rowAt(std::span<const OutputChunk> chunks, RowLocation location,
-                             const OutputLayout& layout) {
-    return chunks[location.chunk].values.subspan(location.row * layout.rowWidth(), layout.rowWidth());
-}
-
 OutputStore::OutputStore(const ModelInfo& model, bool useCache) : layout_(model.layout) {
     if (useCache) {
         cache_.emplace(defaultCacheFolder(), runKey(model), layout_.rowWidth());

@@ -10,9 +10,6 @@
 
 namespace oodscope {
 
-std::span<const float> rowAt(std::span<const OutputChunk> chunks, RowLocation location,
-                             const OutputLayout& layout);
-
 /// The rows of one run. New ones gather in memory, and move to the cache a chunk at a time.
 class OutputStore {
 public:

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/picture.h"
+
+#include <cstdint>
+#include <span>
+
+namespace oodscope {
+
+/// Made-up inputs whose outputs tell one model, with its normalisation, from any other.
+inline constexpr int checkImageCount = 2;
+
+/// Stored threshold files depend on this formula, and the manual states it.
+inline void drawCheckImage(int image, PixelSize size, std::span<std::uint8_t> rgb) {
+    auto value = rgb.begin();
+    for (std::int64_t y = 0; y < size.height; ++y) {
+        for (std::int64_t x = 0; x < size.width; ++x) {
+            for (std::int64_t channel = 0; channel < 3; ++channel) {
+                *value++ =
+                    static_cast<std::uint8_t>((3 + 2 * channel) * x + 5 * y + image * x * y + 85 * channel);
+            }
+        }
+    }
+}
+
+} // namespace oodscope
