@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/figures.h"
+#include "core/reliability.h"
 #include "metrics/chance_gap.h"
 
 #include <cstdint>
@@ -20,33 +20,51 @@ public:
 
     /// `logProbabilities` is a log-softmax; the first of its largest values is the prediction.
     void add(std::span<const double> logProbabilities, std::int32_t label);
-    /// None with no images: no rows means undefined, not 0.
+    /// The same from the softmax itself. A prediction and a loss do not survive rounding, so they come apart.
+    void add(std::span<const double> probabilities, std::int32_t label, std::size_t predicted, double loss);
+    /// With equal-width bins. None with no images: no rows means undefined, not 0.
     std::optional<Calibration> result() const;
 
-private:
-    struct Bin {
-        std::size_t count = 0;
-        std::size_t right = 0;
-        double confidenceSum = 0;
-        ChanceGap chanceGap;
+    struct Diagram {
+        std::vector<ReliabilityBin> bins;
+        std::vector<std::optional<Estimate>> accuracies;
+        double ece = 0;
+        double noiseFloor = 0;
+        double mce = 0;
     };
+    /// It needs an image.
+    Diagram diagram(Binning binning) const;
+
+private:
     struct Answer {
         double confidence = 0;
         bool right = false;
 
         bool operator<(const Answer& other) const { return confidence < other.confidence; }
     };
+    struct Bin {
+        double high = 0;
+        std::size_t count = 0;
+        std::size_t right = 0;
+        double confidenceSum = 0;
+        ChanceGap chanceGap;
 
-    void addToClasses(std::span<const double> logProbabilities, std::size_t label);
+        void add(Answer answer);
+    };
+
+    void addToClasses(std::span<const double> probabilities, std::size_t label);
     void remember(Answer answer);
     std::vector<Answer> sortedAnswers() const;
-    double adaptiveEce() const;
+    /// The noise floor is most of the cost, and result() has no use for it.
+    std::vector<Bin> equalCountBins(bool withNoiseFloor) const;
+    Diagram diagramOf(const std::vector<Bin>& bins) const;
     double classwiseEce() const;
 
     std::size_t classes_;
     std::vector<Bin> bins_;
     std::vector<double>
         classGaps_; ///< For each bin, then class k: the sum of p_k, less the images of class k.
+    std::vector<double> probabilities_; ///< Reused from image to image.
     std::vector<Answer> answers_;
     std::size_t sortedCount_ = 0; ///< How many of `answers_`, from the start, are in order.
     double nllSum_ = 0;

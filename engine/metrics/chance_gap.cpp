@@ -24,7 +24,29 @@ void ChanceGap::add(double confidence) {
         chance = before * (1 - confidence) + oneFewer * confidence;
         oneFewer = before;
     }
+    dropTails();
+}
 
+void ChanceGap::addRare(double total) {
+    mean_ += total;
+    variance_ += total;
+    if (isNearlyNormal()) {
+        return;
+    }
+    const auto mostRight = static_cast<std::size_t>(total + 10 * std::sqrt(total) + 10);
+    std::vector<double> combined(chances_.size() + mostRight);
+    double poisson = std::exp(-total);
+    for (std::size_t right = 0; right <= mostRight; ++right) {
+        for (std::size_t index = 0; index < chances_.size(); ++index) {
+            combined[index + right] += poisson * chances_[index];
+        }
+        poisson *= total / static_cast<double>(right + 1);
+    }
+    chances_ = std::move(combined);
+    dropTails();
+}
+
+void ChanceGap::dropTails() {
     const auto matters = [](double chance) { return chance > 1e-18; };
     chances_.erase(std::find_if(chances_.rbegin(), chances_.rend(), matters).base(), chances_.end());
     const auto first = std::ranges::find_if(chances_, matters);

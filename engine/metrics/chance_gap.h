@@ -10,11 +10,14 @@ namespace oodscope {
 class ChanceGap {
 public:
     void add(double confidence);
+    /// Many answers whose confidences are each under 1 % and sum to `total`, as one Poisson count.
+    void addRare(double total);
     /// The expected absolute difference: exact for a small variance, and within 0.1 % for a large one.
     double expected() const;
 
 private:
     bool isNearlyNormal() const;
+    void dropTails();
 
     double mean_ = 0;
     double variance_ = 0;
