@@ -124,4 +124,23 @@ std::vector<RocPoint> rocPoints(Scores id, Scores outliers, std::size_t mostPoin
     return points;
 }
 
+std::vector<PrPoint> prPoints(Scores id, Scores outliers, Positives positives, std::size_t mostPoints) {
+    std::vector<RocPoint> cuts = rocPoints(id, outliers, mostPoints);
+    if (positives == Positives::Outliers) {
+        std::ranges::reverse(cuts);
+    }
+    std::vector<PrPoint> points;
+    for (const RocPoint& cut : cuts) {
+        const std::size_t idBelow = countBelow(id, cut.threshold);
+        const std::size_t outliersBelow = countBelow(outliers, cut.threshold);
+        const bool findsId = positives == Positives::Id;
+        const std::size_t right = findsId ? id.size() - idBelow : outliersBelow;
+        const std::size_t wrong = findsId ? outliers.size() - outliersBelow : idBelow;
+        if (right + wrong > 0) {
+            points.push_back({ratio(right, (findsId ? id : outliers).size()), ratio(right, right + wrong)});
+        }
+    }
+    return points;
+}
+
 } // namespace oodscope

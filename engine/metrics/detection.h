@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/detection_estimates.h"
 #include "core/figures.h"
 
 #include <optional>
@@ -16,5 +17,10 @@ std::optional<Detection> measureDetection(std::span<const double> id, std::span<
 /// of them spread along both axes. Costs O(mostPoints · log n). Empty when either side is.
 std::vector<RocPoint> rocPoints(std::span<const double> id, std::span<const double> outliers,
                                 std::size_t mostPoints);
+
+/// The same operating points by rising recall. Each precision holds back to the recall before it, so the
+/// area under those steps is the AUPR.
+std::vector<PrPoint> prPoints(std::span<const double> id, std::span<const double> outliers,
+                              Positives positives, std::size_t mostPoints);
 
 } // namespace oodscope

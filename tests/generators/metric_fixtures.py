@@ -17,6 +17,12 @@ def first_at_95(is_positive, scores):
     return false_rate[index], thresholds[index]
 
 
+def pr_points(is_positive, scores):
+    """By rising recall, without the point that scikit-learn adds at a recall of 0."""
+    precision, recall, _ = metrics.precision_recall_curve(is_positive, scores)
+    return {"recall": recall[-2::-1].round(10).tolist(), "precision": precision[-2::-1].round(10).tolist()}
+
+
 def detection_case(name, known, outliers):
     scores = np.concatenate([known, outliers])
     is_known = np.arange(len(scores)) < len(known)
@@ -34,6 +40,8 @@ def detection_case(name, known, outliers):
         "aupr_out": metrics.average_precision_score(~is_known, -scores),
         "outliers_accepted": curve[0].tolist(),
         "id_kept": curve[1].tolist(),
+        "pr_in": pr_points(is_known, scores),
+        "pr_out": pr_points(~is_known, -scores),
     }
 
 

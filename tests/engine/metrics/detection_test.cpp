@@ -77,6 +77,7 @@ private slots:
         QVERIFY(!measureDetection(Scores{1}, {}));
         QVERIFY(rocPoints({}, Scores{1}, 10).empty());
         QVERIFY(rocPoints(Scores{1}, {}, 10).empty());
+        QVERIFY(prPoints(Scores{1}, {}, Positives::Id, 10).empty());
     }
 
     void matchesScikitLearn_data() { test::addCases("metrics/detection.json"); }
@@ -100,6 +101,18 @@ private slots:
         for (std::size_t index = 0; index < points.size(); ++index) {
             VERIFY_NEAR(points[index].idKept, idKept[index], 1e-12);
             VERIFY_NEAR(points[index].outliersAccepted, outliersAccepted[index], 1e-12);
+        }
+
+        for (const auto& [key, positives] :
+             {std::pair{"pr_in", Positives::Id}, {"pr_out", Positives::Outliers}}) {
+            const Scores recall = numbersIn(expected[key].toObject()["recall"]);
+            const Scores precision = numbersIn(expected[key].toObject()["precision"]);
+            const auto curve = prPoints(id, outliers, positives, idKept.size());
+            QCOMPARE(curve.size(), recall.size());
+            for (std::size_t index = 0; index < curve.size(); ++index) {
+                VERIFY_NEAR(curve[index].recall, recall[index], 1e-9);
+                VERIFY_NEAR(curve[index].precision, precision[index], 1e-9);
+            }
         }
     }
 
