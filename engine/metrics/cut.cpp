@@ -1,8 +1,11 @@
 #include "metrics/cut.h"
 
+#include "metrics/binomial.h"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 #include <stdexcept>
 
 namespace oodscope {
@@ -33,20 +36,20 @@ std::size_t countBelow(std::span<const double> scores, double cut) {
     return static_cast<std::size_t>(std::ranges::lower_bound(scores, cut) - scores.begin());
 }
 
+double cutBetween(double firstRejected, double lastKept) {
+    const double halfway = std::midpoint(firstRejected, lastKept);
+    return halfway > firstRejected ? halfway : lastKept; // Neighbouring doubles have nothing between them.
+}
+
+double cutDownTo(std::span<const double> scores, double lastKept) {
+    const std::size_t rejected = countBelow(scores, lastKept);
+    return rejected == 0 ? justBelowAll(scores) : cutBetween(scores[rejected - 1], lastKept);
+}
+
 std::optional<double> cutKeeping(std::span<const double> id, double keep) {
     requireShare(keep);
     const std::size_t rank = rankFromTop(keep, id.size());
-    if (rank > id.size()) {
-        return std::nullopt;
-    }
-    const double lastKept = id[id.size() - rank];
-    const std::size_t rejected = countBelow(id, lastKept);
-    if (rejected == 0) {
-        return justBelowAll(id);
-    }
-    const double firstRejected = id[rejected - 1];
-    const double halfway = std::midpoint(firstRejected, lastKept);
-    return halfway > firstRejected ? halfway : lastKept; // Neighbouring doubles have nothing between them.
+    return rank > id.size() ? std::nullopt : std::optional(cutDownTo(id, id[id.size() - rank]));
 }
 
 std::size_t scoresNeededToKeep(double keep) {
@@ -59,6 +62,23 @@ std::size_t scoresNeededToKeep(double keep) {
         (rankFromTop(keep, count) > count ? tooFew : enough) = count;
     }
     return enough;
+}
+
+std::optional<double> cutKeepingConfidently(std::span<const double> id, double keep) {
+    requireShare(keep);
+    // The score with r below it keeps too few only if at most r scores fell in the lowest 1 − keep of all.
+    const auto rejected = std::views::iota(std::size_t{0}, id.size());
+    const auto safe =
+        std::ranges::partition_point(
+            rejected,
+            [&](std::size_t count) { return binomialAtMost(count, id.size(), 1 - keep) <= allowedRisk; }) -
+        rejected.begin();
+    return safe == 0 ? std::nullopt : std::optional(cutDownTo(id, id[static_cast<std::size_t>(safe) - 1]));
+}
+
+std::size_t scoresNeededToKeepConfidently(double keep) {
+    requireShare(keep);
+    return trialsToRuleOut(1 - keep, allowedRisk);
 }
 
 } // namespace oodscope

@@ -1,0 +1,64 @@
+#include "pipeline/work/id_sample.h"
+
+#include <algorithm>
+
+namespace oodscope {
+
+std::vector<IdImage> idSample(const Snapshot& snapshot) {
+    std::vector<IdImage> sample;
+    sample.reserve(snapshot.idScores->size());
+    for (const SetView& set : snapshot.sets) {
+        const SetColumns& columns = *set.columns;
+        for (std::size_t index = 0; set.role == Role::Id && index < columns.state.size(); ++index) {
+            if (set.isScored(index)) {
+                sample.push_back({columns.scores[snapshot.activeScore][index], columns.content[index], set.id,
+                                  set.labelOf(index), columns.predicted[index]});
+            }
+        }
+    }
+    // Stable, so that resampling meets tied images in the same order with any standard library.
+    std::ranges::stable_sort(sample, {}, &IdImage::score);
+    return sample;
+}
+
+std::vector<double> scoresIn(std::span<const IdImage> sample) {
+    std::vector<double> scores(sample.size());
+    std::ranges::transform(sample, scores.begin(), &IdImage::score);
+    return scores;
+}
+
+std::vector<GradedScore> gradedIn(std::span<const IdImage> sample) {
+    std::vector<GradedScore> graded;
+    for (const IdImage& image : sample) {
+        if (image.label != noLabel) {
+            graded.push_back({image.score, image.label != image.predicted});
+        }
+    }
+    return graded;
+}
+
+std::vector<double> scoresInHalf(const Snapshot& snapshot, const SetView& set, SplitHalf half) {
+    const SetColumns& columns = *set.columns;
+    std::vector<double> scores;
+    for (std::size_t index = 0; index < columns.state.size(); ++index) {
+        if (set.isScored(index) &&
+            isInChoosingHalf(columns.content[index]) == (half == SplitHalf::Choosing)) {
+            scores.push_back(columns.scores[snapshot.activeScore][index]);
+        }
+    }
+    std::ranges::sort(scores);
+    return scores;
+}
+
+std::vector<const SetView*> outlierSetsToWeigh(const Snapshot& snapshot) {
+    std::vector<const SetView*> real;
+    std::vector<const SetView*> standIns;
+    for (const SetView& set : snapshot.sets) {
+        if (set.role == Role::Ood && !set.sortedScores->empty()) {
+            (set.origin == SetOrigin::StandIn ? standIns : real).push_back(&set);
+        }
+    }
+    return real.empty() ? standIns : real;
+}
+
+} // namespace oodscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/snapshot.h"
+#include "metrics/selective_risk.h"
+
+#include <span>
+#include <vector>
+
+// The active score of the images that a cut is chosen on and measured on.
+namespace oodscope {
+
+struct IdImage {
+    double score = 0;
+    ContentId content{};
+    SetId set{};
+    std::int32_t label = noLabel;
+    std::int32_t predicted = 0;
+};
+
+/// The scored images of all id sets, by rising score.
+std::vector<IdImage> idSample(const Snapshot& snapshot);
+
+std::vector<double> scoresIn(std::span<const IdImage> sample);
+/// Those with a label.
+std::vector<GradedScore> gradedIn(std::span<const IdImage> sample);
+
+enum class SplitHalf : std::uint8_t { Choosing, Reporting };
+
+/// Ascending.
+std::vector<double> scoresInHalf(const Snapshot& snapshot, const SetView& set, SplitHalf half);
+
+/// The ood sets that have scores. Stand-ins count only where there is no real one.
+std::vector<const SetView*> outlierSetsToWeigh(const Snapshot& snapshot);
+
+} // namespace oodscope
