@@ -165,7 +165,7 @@ private:
         SharedState* state = state_;
         const auto exportAs = [=](const QString& suffix, Exporter write) {
             return [=] {
-                askWhereToSave(window, "Export as " + suffix.toUpper(), suffix,
+                askWhereToSave(window, "Export as " + suffix.toUpper(), "scores." + suffix,
                                [=](const auto& file) { exportInBackground(window, state, write, file); });
             };
         };

@@ -30,12 +30,13 @@ void askForFolder(QWidget* parent, const QString& title, PathChosen chosen) {
     dialog->open();
 }
 
-void askWhereToSave(QWidget* parent, const QString& title, const QString& suffix, PathChosen chosen) {
+void askWhereToSave(QWidget* parent, const QString& title, const QString& suggestedName, PathChosen chosen) {
+    const QString suffix = QFileInfo(suggestedName).suffix();
     QFileDialog* dialog = makeFileDialog(parent, title, std::move(chosen));
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setNameFilter(QString("%1 files (*.%2)").arg(suffix.toUpper(), suffix));
     dialog->setDefaultSuffix(suffix);
-    dialog->selectFile("scores." + suffix);
+    dialog->selectFile(suggestedName);
     dialog->open();
 }
 

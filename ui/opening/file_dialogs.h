@@ -14,6 +14,7 @@ using PathChosen = std::function<void(const std::filesystem::path&)>;
 
 void askForFile(QWidget* parent, const QString& title, const QString& nameFilter, PathChosen chosen);
 void askForFolder(QWidget* parent, const QString& title, PathChosen chosen);
-void askWhereToSave(QWidget* parent, const QString& title, const QString& suffix, PathChosen chosen);
+/// The suggested name's suffix, as in "scores.csv", is the kind of file.
+void askWhereToSave(QWidget* parent, const QString& title, const QString& suggestedName, PathChosen chosen);
 
 } // namespace oodscope

@@ -83,7 +83,7 @@ void SharedState::setFilter(const ImageFilter& filter) {
 void SharedState::showSet(std::optional<SetId> set) {
     ImageFilter filter = filter_;
     filter.set = set;
-    filter.reliabilityBin.reset(); // It was a bin of the old set's diagram.
+    filter.picked.reset(); // They were picked from the old set.
     setFilter(filter);
 }
 
@@ -146,10 +146,7 @@ ImageFilter SharedState::filterStillValid(const Snapshot& before) const {
     }
     if (valid.set && snapshot_->find(*valid.set) == nullptr) {
         valid.set.reset();
-        valid.reliabilityBin.reset();
-    }
-    if (before.bins != snapshot_->bins) {
-        valid.reliabilityBin.reset();
+        valid.picked.reset();
     }
     return snapshot_->sets.empty() ? ImageFilter() : valid;
 }
