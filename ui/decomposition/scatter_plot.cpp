@@ -8,7 +8,7 @@ namespace oodscope {
 
 ScatterPlot::ScatterPlot(SharedState& state)
     : Plot(
-          state, "scatter", "Scatter of h against g",
+          state, "scatter", "h against g",
           "A dot for each image. Click one to inspect it, or drag a rectangle to see the images in it. Arrow "
           "keys move the rectangle."),
       drawing_([this](ScatterRaster raster) { showRaster(std::move(raster)); }),
@@ -24,7 +24,7 @@ ScatterPlot::ScatterPlot(SharedState& state)
 }
 
 ScatterRequest ScatterPlot::request() const {
-    ScatterRequest wanted{state().snapshot(), {}, axisRect()->size(), devicePixelRatio()};
+    ScatterRequest wanted{state().snapshot(), {}, axisRect()->size(), pixelRatio()};
     auto sets = plottedSets(snapshot(), state().filter());
     // The largest first, so that it hides none of the others.
     std::ranges::stable_sort(sets, std::greater(), [](const SetView* set) { return set->images->size(); });
@@ -40,7 +40,11 @@ void ScatterPlot::rebuild() {
     xAxis->setLabel(factorName(snapshot(), "h") + " of the predicted class");
     yAxis->setLabel(factorName(snapshot(), "g"));
     replot(); // Lays out the axes, which leave the raster its size.
-    drawing_.refresh([wanted = request()] { return drawScatter(wanted); });
+    if (isBeingSaved()) {
+        showRaster(drawScatter(request()));
+    } else {
+        drawing_.refresh([wanted = request()] { return drawScatter(wanted); });
+    }
 }
 
 void ScatterPlot::showRaster(ScatterRaster raster) {

@@ -17,6 +17,7 @@ protected:
     void drawMarks(QPainter& painter) override;
     void follow(const Gesture& gesture) override;
     void step(QPoint direction, Qt::KeyboardModifiers modifiers) override;
+    QString savedCaption() const override { return modelName(); }
 
 private:
     ScatterRequest request() const;

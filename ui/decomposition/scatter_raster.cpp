@@ -11,8 +11,14 @@ namespace {
 constexpr std::size_t mostRoundDots = 30'000;
 
 template <typename Visit>
-void forEachDot(const ScatterRequest& request, SetId id, const Visit& visit) {
-    const SetView& set = *request.snapshot->find(id);
+void forEachDot(const ScatterRequest& request, const ScatterRequest::Layer& layer, const Visit& visit) {
+    if (layer.dots) {
+        for (const ScatterRequest::Dot& dot : *layer.dots) {
+            visit(dot.index, dot.x, dot.y);
+        }
+        return;
+    }
+    const SetView& set = *request.snapshot->find(layer.set);
     const SetColumns& columns = *set.columns;
     for (std::uint32_t index = 0; index < columns.state.size(); ++index) {
         if (set.isScored(index) && std::isfinite(columns.h[index]) && std::isfinite(columns.g[index])) {
@@ -55,7 +61,7 @@ ScatterRaster drawScatter(const ScatterRequest& request) {
     Interval gs = nothing;
     std::size_t dots = 0;
     for (const auto& layer : request.layers) {
-        forEachDot(request, layer.set, [&](std::uint32_t, double h, double g) {
+        forEachDot(request, layer, [&](std::uint32_t, double h, double g) {
             hs = {std::min(hs.low, h), std::max(hs.high, h)};
             gs = {std::min(gs.low, g), std::max(gs.high, g)};
             ++dots;
@@ -72,7 +78,7 @@ ScatterRaster drawScatter(const ScatterRequest& request) {
         if (dots > mostRoundDots) {
             const QRgb ink = qPremultiply(colour.rgba());
             const int side = qRound(1.5 * request.pixelRatio);
-            forEachDot(request, layer.set, [&](std::uint32_t, double h, double g) {
+            forEachDot(request, layer, [&](std::uint32_t, double h, double g) {
                 blendSquare(raster.image, raster.place(h, g, pixels).toPoint(), side, ink);
             });
         } else {
@@ -81,7 +87,7 @@ ScatterRaster drawScatter(const ScatterRequest& request) {
             painter.setPen(Qt::NoPen);
             painter.setBrush(colour);
             const double radius = (crowded ? 1.5 : 2.3) * request.pixelRatio;
-            forEachDot(request, layer.set, [&](std::uint32_t, double h, double g) {
+            forEachDot(request, layer, [&](std::uint32_t, double h, double g) {
                 painter.drawEllipse(raster.place(h, g, pixels), radius, radius);
             });
         }
@@ -97,7 +103,7 @@ std::optional<ImageRef> nearestDot(const ScatterRequest& request, const ScatterR
         if (layer.setAside) {
             continue;
         }
-        forEachDot(request, layer.set, [&](std::uint32_t index, double h, double g) {
+        forEachDot(request, layer, [&](std::uint32_t index, double h, double g) {
             const QPointF offset = raster.place(h, g, request.size) - position;
             if (const double squared = QPointF::dotProduct(offset, offset); squared < least) {
                 least = squared;

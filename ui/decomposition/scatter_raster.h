@@ -11,10 +11,16 @@
 namespace oodscope {
 
 struct ScatterRequest {
+    struct Dot {
+        std::uint32_t index = 0;
+        double x = 0;
+        double y = 0;
+    };
     struct Layer {
         SetId set;
         QColor colour;
-        bool setAside = false; ///< Drawn faintly, and never picked.
+        bool setAside = false;                        ///< Drawn faintly, and never picked.
+        std::shared_ptr<const std::vector<Dot>> dots; ///< In place of the set's h and g.
     };
 
     SnapshotPtr snapshot;

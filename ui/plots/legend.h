@@ -1,31 +1,31 @@
 #pragma once
 
+#include "ui/plots/legend_layout.h"
 #include "ui/state/shared_state.h"
 
 #include <QWidget>
 
 namespace oodscope {
 
-/// Names the colours of the plotted sets, on as many lines as they need, up to three.
+/// Names a plot's colours, on as many lines as they need, up to three.
 class Legend : public QWidget {
 public:
+    Legend();
+    /// Keeps itself filled with the plotted sets.
     explicit Legend(const SharedState& state);
+
+    void setEntries(std::vector<LegendEntry> entries);
+    const std::vector<LegendEntry>& entries() const { return entries_; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    struct Entry {
-        SetId set;
-        QString name;
-        QRect place;
-    };
-
     void arrange();
 
-    const SharedState& state_;
-    std::vector<Entry> entries_;
+    std::vector<LegendEntry> entries_;
+    LegendLayout layout_;
 };
 
 } // namespace oodscope

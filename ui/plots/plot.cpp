@@ -52,6 +52,7 @@ Plot::Plot(SharedState& state, const QString& objectName, const QString& name, c
     axisRect()->setMinimumMargins({0, 8, 18, 0});
     new Sketch(this, "main", [this](QPainter& painter) { drawData(painter); });
     new Sketch(this, "overlay", [this](QPainter& painter) { drawOverlay(painter); });
+    addSaveActions();
 
     connect(&state, &SharedState::resultsChanged, this, &Plot::invalidate);
     connect(&state, &SharedState::filterChanged, this, &Plot::invalidate);
@@ -60,7 +61,7 @@ Plot::Plot(SharedState& state, const QString& objectName, const QString& name, c
 }
 
 void Plot::invalidate() {
-    if (isVisible()) {
+    if (isVisible() && !isBeingSaved_) {
         applyTheme();
         rebuild();
         replot();
@@ -95,7 +96,7 @@ void Plot::applyTheme() {
 
 void Plot::drawOverlay(QPainter& painter) {
     drawMarks(painter);
-    if (focusedByKeyboard_) {
+    if (focusedByKeyboard_ && !isBeingSaved_) {
         painter.setPen(colours().accent);
         painter.setBrush(Qt::NoBrush);
         painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4);
@@ -143,6 +144,7 @@ bool Plot::event(QEvent* event) {
         break;
     case QEvent::Resize:
         QCustomPlot::event(event);
+        saveButton_->move(width() - saveButton_->width(), 0);
         invalidate();
         return true;
     case QEvent::FocusIn:

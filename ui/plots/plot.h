@@ -1,16 +1,22 @@
 #pragma once
 
+#include "ui/plots/plot_file.h"
 #include "ui/state/shared_state.h"
 
 #include <qcustomplot.h>
 
+class QToolButton;
+
 namespace oodscope {
 
 /// A themed plot of the shared state. Its data is rebuilt only while it is visible, and its marks lie on a
-/// layer of their own, so that moving the threshold redraws nothing else.
+/// layer of their own, so that moving the threshold redraws nothing else. A button in its top right
+/// margin and its context menu save it.
 class Plot : public QCustomPlot {
 public:
     QSize minimumSizeHint() const override { return {180, 130}; }
+    /// With its accessible name as the title. A failure becomes a warning.
+    void save(const std::filesystem::path& file, PlotFormat format);
 
 protected:
     /// A press of the left button, and where the pointer has gone since.
@@ -32,6 +38,15 @@ protected:
     /// The tooltip's first lines.
     virtual QString describeAt(QPointF /*position*/) const { return {}; }
     virtual Qt::CursorShape cursorAt(QPointF /*position*/) const { return Qt::CrossCursor; }
+    /// What a saved file says under its title: by default, the model and the score.
+    virtual QString savedCaption() const;
+    /// By default, that of the Legend in the same Card.
+    virtual std::vector<LegendEntry> savedLegend() const;
+    /// While this holds, rebuild() is drawn at once, so a raster cannot wait for a job.
+    bool isBeingSaved() const { return isBeingSaved_; }
+    /// For rasters.
+    qreal pixelRatio() const { return isBeingSaved_ ? savedPixelRatio : devicePixelRatio(); }
+    QString modelName() const;
 
     SharedState& state() const { return state_; }
     const Snapshot& snapshot() const { return *state_.snapshot(); }
@@ -58,12 +73,15 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    void addSaveActions();
     void applyTheme();
     void drawOverlay(QPainter& painter);
 
     SharedState& state_;
     std::optional<Gesture> gesture_;
+    QToolButton* saveButton_ = nullptr;
     bool focusedByKeyboard_ = false;
+    bool isBeingSaved_ = false;
 };
 
 /// The values of an axis between two pixels, in either order.
