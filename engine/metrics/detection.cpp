@@ -95,12 +95,16 @@ double shareAccepted(Scores scores, double threshold) {
 
 } // namespace
 
+double thresholdAtTpr95(Scores id) {
+    return id[id.size() - rankAt95(id.size())];
+}
+
 std::optional<Detection> measureDetection(Scores id, Scores outliers) {
     if (id.empty() || outliers.empty()) {
         return std::nullopt;
     }
     Detection detection = measureAreas(id, outliers);
-    detection.thresholdAtTpr95 = id[id.size() - rankAt95(id.size())];
+    detection.thresholdAtTpr95 = thresholdAtTpr95(id);
     detection.tnrAtTpr95 = ratio(countBelow(outliers, detection.thresholdAtTpr95), outliers.size());
     const double lastCaught = outliers[rankAt95(outliers.size()) - 1];
     detection.fpr95OodPositive = ratio(countBelow(id, std::nextafter(lastCaught, infinity)), id.size());

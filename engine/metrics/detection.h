@@ -10,6 +10,9 @@
 // Scores are finite and sorted ascending. Higher is more in-distribution, and equal scores form one step.
 namespace oodscope {
 
+/// The ⌈0.95 n⌉-th largest score. `id` is not empty.
+double thresholdAtTpr95(std::span<const double> id);
+
 /// None when either side is empty.
 std::optional<Detection> measureDetection(std::span<const double> id, std::span<const double> outliers);
 

@@ -52,7 +52,7 @@ std::vector<Comparison> compareWith(const Snapshot& snapshot, std::size_t score,
         throwIfStopped(stop);
         const Scores outliers = sortedOf(*snapshot.find(set), score, part);
         if (const auto figures = estimateDetection(id, outliers)) {
-            comparisons.push_back({set, id.size(), outliers.size(), *figures,
+            comparisons.push_back({set, id.size(), outliers.size(), *figures, thresholdAtTpr95(id),
                                    rocPoints(id, outliers, mostPoints),
                                    prPoints(id, outliers, Positives::Id, mostPoints),
                                    prPoints(id, outliers, Positives::Outliers, mostPoints)});

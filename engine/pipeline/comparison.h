@@ -18,6 +18,7 @@ struct Comparison {
     std::size_t idCount = 0;
     std::size_t outlierCount = 0;
     DetectionEstimates figures;
+    double thresholdAtTpr95 = 0;
     /// Thinned to a few hundred exact points.
     std::vector<RocPoint> roc;
     std::vector<PrPoint> prIn;
