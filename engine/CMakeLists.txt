@@ -1,6 +1,6 @@
 oodscope_module(core LIBRARIES Threads::Threads)
 oodscope_module(metrics USES core)
-oodscope_module(score USES core)
+oodscope_module(score USES core LIBRARIES LibTorch::LibTorch)
 
 # Networks and executors need only LibTorch, so that they build on a GPU host with nothing but a PyTorch wheel.
 if(TARGET DNNL::dnnl)

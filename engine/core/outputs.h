@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/content_id.h"
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -28,6 +30,9 @@ struct OutputLayout {
 
     std::size_t rowWidth() const { return classes + features + (decomposed ? classes + 1 : 0); }
 
+    /// In a chunk, the bytes of the image's ContentId follow each row.
+    std::size_t storedWidth() const { return rowWidth() + sizeof(ContentId) / sizeof(float); }
+
     bool operator==(const OutputLayout&) const = default;
 
     ImageOutputs split(std::span<const float> row) const {
@@ -50,7 +55,7 @@ struct RowLocation {
 
 inline std::span<const float> rowAt(std::span<const OutputChunk> chunks, RowLocation location,
                                     const OutputLayout& layout) {
-    return chunks[location.chunk].values.subspan(location.row * layout.rowWidth(), layout.rowWidth());
+    return chunks[location.chunk].values.subspan(location.row * layout.storedWidth(), layout.rowWidth());
 }
 
 } // namespace oodscope

@@ -30,6 +30,7 @@ struct ScoreInfo {
     std::string unavailable; ///< Why this model and these sets cannot give it; empty when they can.
     /// Every scored image has a value. The others have empty columns until they are asked for and worked out.
     bool isReady = false;
+    bool isRequested = false; ///< Among those of Session::requestScores().
     /// Only `auto`: its values stand in for the real ones, until its statistics are fitted.
     bool isProvisional = false;
     /// Changes whenever its values are worked out anew, after which an old cut means nothing.

@@ -2,29 +2,42 @@
 
 #include "model/aten_executor.h"
 #include "model/eager.h"
+#include "model/last_layer.h"
 #include "model/onednn/executor.h"
 
 namespace oodscope {
+namespace {
 
-std::unique_ptr<Executor> makeExecutor(const NativeModel& model, const Preprocessing& preprocessing,
-                                       c10::Device device) {
-    NativeModel folded = withNormsFolded(model);
-#ifdef OODSCOPE_WITH_ONEDNN
-    if (device.is_cpu()) {
-        return makeOneDnnExecutor(std::move(folded), preprocessing);
-    }
-#endif
+TensorProgram programOf(NativeModel folded, c10::Device device) {
     // On a GPU channels-last is meant for tensor cores, which true fp32 does not use.
     const auto format = device.is_cpu() ? at::MemoryFormat::ChannelsLast : at::MemoryFormat::Contiguous;
     for (auto& [name, tensor] : folded.weights) {
         tensor = (tensor.dim() == 4 ? tensor.contiguous(format) : tensor).to(device);
     }
+    const std::int64_t channels = folded.network.inputChannels;
     auto run = [placed = std::move(folded), format](const at::Tensor& input) {
         return forward(placed, input.contiguous(format)).rows();
     };
-    return makeAtenExecutor(
-        {.run = std::move(run), .device = device, .inputChannels = model.network.inputChannels},
-        preprocessing);
+    return {.run = std::move(run), .device = device, .inputChannels = channels};
+}
+
+} // namespace
+
+Runnable makeRunnable(const NativeModel& model, const Preprocessing& preprocessing, c10::Device device) {
+    const NativeModel folded = withNormsFolded(model);
+    Runnable runnable{.program = std::make_shared<const TensorProgram>(programOf(folded, device))};
+    if (const Head& head = model.network.head; head.kind == HeadKind::Linear) {
+        runnable.lastLayer = lastLayerOf(model.weights.at(head.name + ".weight"),
+                                         head.hasBias ? model.weights.at(head.name + ".bias") : at::Tensor());
+    }
+#ifdef OODSCOPE_WITH_ONEDNN
+    if (device.is_cpu()) {
+        runnable.executor = makeOneDnnExecutor(folded, preprocessing);
+        return runnable;
+    }
+#endif
+    runnable.executor = makeAtenExecutor(*runnable.program, preprocessing);
+    return runnable;
 }
 
 } // namespace oodscope

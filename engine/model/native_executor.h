@@ -1,13 +1,12 @@
 #pragma once
 
 #include "core/preprocessing.h"
-#include "model/executor.h"
+#include "model/runnable.h"
 #include "model/weights.h"
 
 namespace oodscope {
 
-/// The fastest exact executor of this build for the device.
-std::unique_ptr<Executor> makeExecutor(const NativeModel& model, const Preprocessing& preprocessing,
-                                       c10::Device device);
+/// Its executor is the fastest exact one of this build for the device.
+Runnable makeRunnable(const NativeModel& model, const Preprocessing& preprocessing, c10::Device device);
 
 } // namespace oodscope

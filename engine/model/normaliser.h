@@ -16,6 +16,9 @@ public:
     /// channels-last.
     at::Tensor operator()(const at::Tensor& pixels) const;
 
+    /// What a change from black to white becomes in each channel, as 1 × channels × 1 × 1.
+    at::Tensor fullRange() const { return scale_[0].mul(255).view({1, -1, 1, 1}); }
+
 private:
     at::Tensor greyWeights_; ///< Defined for one channel.
     bool reversed_;

@@ -63,15 +63,38 @@ struct Candidate {
     Value* logits = nullptr;
     Value* features = nullptr;
     std::int64_t width = 0;
+    at::Tensor weight;
+    at::Tensor bias;
     std::string squashing; ///< The operator that was left out, if any.
     std::string label;     ///< Its key or position among the outputs.
 };
 
+/// Applies `step`, an addition, product or quotient with a constant, to the candidate's weight and bias.
+void multiplyIn(Node* step, Candidate& candidate) {
+    const auto scalar = torch::jit::toIValue(step->input(1));
+    const at::Tensor given = scalar && scalar->isScalar() ? candidate.bias.new_full({1}, scalar->toScalar())
+                                                          : constantTensor(step->input(1));
+    if (!given.defined() || (given.numel() != 1 && given.numel() != candidate.bias.numel())) {
+        candidate.weight.reset();
+        return;
+    }
+    const at::Tensor operand = given.to(candidate.bias.options()).flatten();
+    if (isOneOf(step, {"aten::add", "aten::add_"})) {
+        candidate.bias = candidate.bias.add(operand);
+    } else {
+        const at::Tensor factor = isOneOf(step, {"aten::mul", "aten::mul_"}) ? operand : operand.reciprocal();
+        candidate.weight = candidate.weight.mul(factor.unsqueeze(1));
+        candidate.bias = candidate.bias.mul(factor);
+    }
+}
+
 void findLastLayer(Candidate& candidate) {
+    std::vector<Node*> laterSteps;
     Node* node = beforeReshaping(candidate.logits)->node();
     // A layer stays linear under a temperature, and older exports add its bias in a step of its own.
     while (isOneOf(node, {"aten::add", "aten::add_", "aten::mul", "aten::mul_", "aten::div", "aten::div_"}) &&
            soleSource(node) == node->input(0) && node->input(0) != node->input(1)) {
+        laterSteps.insert(laterSteps.begin(), node);
         node = beforeReshaping(node->input(0))->node();
     }
     if (!isLayer(node)) {
@@ -82,7 +105,18 @@ void findLastLayer(Candidate& candidate) {
     if (weight.defined() && weight.dim() >= 2) {
         const bool isTransposed = isOneOf(node, {"aten::addmm", "aten::matmul", "aten::mm"});
         candidate.features = node->input(first);
-        candidate.width = isTransposed ? weight.size(0) : weight.numel() / weight.size(0);
+        candidate.weight = (isTransposed ? weight.flatten(1).t() : weight.flatten(1)).to(at::kDouble);
+        candidate.width = candidate.weight.size(1);
+        const at::Tensor bias =
+            node->inputs().size() > 2 ? constantTensor(node->input(first == 1 ? 0 : 2)) : at::Tensor();
+        const std::int64_t classes = candidate.weight.size(0);
+        candidate.bias = bias.defined() && bias.numel() == classes ? bias.flatten().to(at::kDouble)
+                                                                   : candidate.weight.new_zeros({classes});
+        for (Node* step : laterSteps) {
+            if (candidate.weight.defined()) {
+                multiplyIn(step, candidate);
+            }
+        }
     }
 }
 
@@ -178,6 +212,8 @@ GraphFindings exposeLogitsAndFeatures(torch::jit::Graph& graph) {
     if (chosen.features != nullptr) {
         outputs.push_back(chosen.features);
         findings.features = chosen.width;
+        findings.weight = chosen.weight;
+        findings.bias = chosen.bias;
     }
     graph.eraseOutput(0);
     graph.registerOutput(graph.appendNode(graph.createTuple(outputs))->output());

@@ -12,6 +12,9 @@ namespace oodscope {
 
 struct GraphFindings {
     std::optional<std::int64_t> features; ///< The last linear layer's input width, if it was found.
+    /// That layer, with the constant steps after it multiplied in. Undefined where they could not be.
+    at::Tensor weight;
+    at::Tensor bias;
     bool endedInSigmoid = false;
     bool hidesSquashing =
         false; ///< What it returns is made from probabilities, in a way that was not undone.

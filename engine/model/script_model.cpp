@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "model/aten_executor.h"
+#include "model/last_layer.h"
 #include "model/script_module.h"
 #include "model/torch_error.h"
 
@@ -120,6 +121,17 @@ OutputScale scaleOf(const BatchOutputs& sample) {
     return allNear(sample.logits.logsumexp(1), 0) ? OutputScale::LogProbabilities : OutputScale::Logits;
 }
 
+/// Only when it does turn the sample's features into its logits.
+std::optional<LastLayer> checkedLastLayer(const GraphFindings& findings, const BatchOutputs& sample) {
+    if (!findings.weight.defined() || !sample.features.defined() ||
+        findings.weight.size(0) != sample.logits.size(1)) {
+        return std::nullopt;
+    }
+    const at::Tensor logits = findings.bias.addmm(sample.features.to(at::kDouble), findings.weight.t());
+    const bool agrees = logits.sub(sample.logits).abs().max().le(logits.abs().max().mul(1e-3)).item<bool>();
+    return agrees ? std::optional(lastLayerOf(findings.weight, findings.bias)) : std::nullopt;
+}
+
 void describe(const ScriptModule& module, const BatchOutputs& sample, OutputScale scale, ModelInfo& info) {
     const bool hasFeatures = sample.features.defined();
     info.architecture = module.className();
@@ -140,9 +152,8 @@ void describe(const ScriptModule& module, const BatchOutputs& sample, OutputScal
 
 } // namespace
 
-std::unique_ptr<Executor> openScriptModel(std::span<const std::byte> archive,
-                                          const PreprocessingChoices& stated, c10::Device device,
-                                          ModelInfo& info, const std::stop_token& stop) {
+Runnable openScriptModel(std::span<const std::byte> archive, const PreprocessingChoices& stated,
+                         c10::Device device, ModelInfo& info, const std::stop_token& stop) {
     const auto module = std::make_shared<const ScriptModule>(archive, device);
     const c10::InferenceMode inference;
     Trial trial(*module, device, stop);
@@ -177,11 +188,13 @@ std::unique_ptr<Executor> openScriptModel(std::span<const std::byte> archive,
         }
         return outputs.rows();
     };
-    return makeAtenExecutor({.run = std::move(run),
-                             .device = device,
-                             .inputChannels = form.channels,
-                             .fixedBatch = takesAnyBatch ? 0 : static_cast<std::size_t>(form.images)},
-                            info.preprocessing);
+    const auto program = std::make_shared<const TensorProgram>(
+        TensorProgram{.run = std::move(run),
+                      .device = device,
+                      .inputChannels = form.channels,
+                      .fixedBatch = takesAnyBatch ? 0 : static_cast<std::size_t>(form.images)});
+    return {makeAtenExecutor(*program, info.preprocessing), program,
+            checkedLastLayer(module->findings(), sample)};
 }
 
 } // namespace oodscope

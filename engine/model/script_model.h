@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/model_info.h"
-#include "model/executor.h"
+#include "model/runnable.h"
 
 #include <c10/core/Device.h>
 
@@ -12,8 +12,7 @@ namespace oodscope {
 
 /// Loads a TorchScript classifier and tries it on made-up images, to learn what it takes and gives.
 /// Fills in what that shows of `info`. Throws an InputError whose message follows a file's name.
-std::unique_ptr<Executor> openScriptModel(std::span<const std::byte> archive,
-                                          const PreprocessingChoices& stated, c10::Device device,
-                                          ModelInfo& info, const std::stop_token& stop);
+Runnable openScriptModel(std::span<const std::byte> archive, const PreprocessingChoices& stated,
+                         c10::Device device, ModelInfo& info, const std::stop_token& stop);
 
 } // namespace oodscope

@@ -3,10 +3,10 @@
 #include "images/decode.h"
 #include "images/preprocess.h"
 #include "model/threads.h"
-#include "pipeline/work/output_store.h"
+
 #include "pipeline/work/scores_of.h"
 #include "score/decomposition.h"
-#include "score/method.h"
+#include "score/score_input.h"
 
 #include <cmath>
 #include <numeric>
@@ -36,7 +36,7 @@ std::optional<Inspection> inspect(const Snapshot& snapshot, ImageRef image) {
     }
     const OutputLayout& layout = snapshot.model->layout;
     ScoreInput input;
-    input.assign(layout.split(rowAt(snapshot.outputs, set->columns->location[image.index], layout)));
+    input.assign(snapshot.outputsOf(*set, image.index));
     const auto quotient = Quotient::of(input.outputs);
 
     std::vector<std::size_t> classes(layout.classes);
@@ -44,12 +44,17 @@ std::optional<Inspection> inspect(const Snapshot& snapshot, ImageRef image) {
     std::ranges::stable_sort(classes, std::greater{}, [&](std::size_t k) { return input.outputs.logits[k]; });
     classes.resize(std::min(classes.size(), classesShown));
 
+    const double temperature = snapshot.temperature.value;
+    const double confidence = input.confidenceAt(temperature);
     Inspection inspection{.g = quotient ? std::optional(quotient->g()) : std::nullopt};
     for (const std::size_t k : classes) {
-        inspection.topClasses.push_back({.classIndex = static_cast<std::int32_t>(k),
-                                         .probability = std::exp(input.logProbabilities[k]),
-                                         .logit = input.outputs.logits[k],
-                                         .h = quotient ? std::optional(quotient->h(k)) : std::nullopt});
+        inspection.topClasses.push_back(
+            {.classIndex = static_cast<std::int32_t>(k),
+             .probability =
+                 confidence * std::exp((input.logProbabilities[k] - input.logProbabilities[input.predicted]) /
+                                       temperature),
+             .logit = input.outputs.logits[k],
+             .h = quotient ? std::optional(quotient->h(k)) : std::nullopt});
     }
     for (std::size_t score = 0; score < snapshot.scores.size(); ++score) {
         inspection.idPercentiles.push_back(idPercentile(snapshot, *set, image.index, score));

@@ -11,7 +11,7 @@ namespace oodscope {
 
 struct ClassEvidence {
     std::int32_t classIndex = 0;
-    double probability = 0;
+    double probability = 0; ///< At Snapshot::temperature.
     double logit = 0;
     std::optional<double> h; ///< logit = h ÷ g
 };

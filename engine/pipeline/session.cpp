@@ -77,17 +77,17 @@ private:
                 bench_.attempt(request);
             }
             bench_.attempt(&Workbench::advance);
-            if (!requests.empty() || !bench_.isScoring() || Clock::now() >= nextPublication_) {
+            if (!requests.empty() || !bench_.isWorking() || Clock::now() >= nextPublication_) {
                 publish();
             }
         }
     }
 
-    /// Waits for requests, but while scoring no longer than until the next snapshot is due.
+    /// Waits for requests, but while at work no longer than until the next snapshot is due.
     std::deque<Request> nextRequests(const std::stop_token& stop) {
         std::unique_lock lock(mutex_);
         const auto hasRequests = [this] { return !requests_.empty(); };
-        if (!bench_.isScoring()) {
+        if (!bench_.isWorking()) {
             settled_ = !hasRequests();
             changed_.notify_all();
             changed_.wait(lock, stop, hasRequests);
@@ -163,6 +163,22 @@ void Session::removeSet(SetId set) {
     worker_->post([set](Workbench& bench) { bench.removeSet(set); });
 }
 
+void Session::splitSet(FitSplit split) {
+    worker_->post([split](Workbench& bench) { bench.splitSet(split); });
+}
+
+void Session::holdOut(HoldOut choice) {
+    worker_->post([choice = std::move(choice)](Workbench& bench) { bench.holdOut(choice); });
+}
+
+void Session::addStandIn(StandIn kind) {
+    worker_->post([kind, stop = worker_->scanToken()](Workbench& bench) { bench.addStandIn(kind, stop); });
+}
+
+void Session::mirrorSets(SnapshotPtr source) {
+    worker_->post([source = std::move(source)](Workbench& bench) { bench.mirrorSets(*source); });
+}
+
 void Session::clear() {
     worker_->stopSlowRequests();
     worker_->post(&Workbench::clear);
@@ -170,6 +186,25 @@ void Session::clear() {
 
 void Session::chooseScore(std::string id) {
     worker_->post([id = std::move(id)](Workbench& bench) { bench.chooseScore(id); });
+}
+
+void Session::requestScores(std::vector<std::string> ids) {
+    worker_->post([ids = std::move(ids)](Workbench& bench) { bench.requestScores(ids); });
+}
+
+void Session::chooseScoreSettings(ScoreSettings settings) {
+    worker_->post(
+        [settings = std::move(settings)](Workbench& bench) { bench.chooseScoreSettings(settings); });
+}
+
+void Session::chooseTemperature(Temperature temperature) {
+    worker_->post([temperature](Workbench& bench) { bench.chooseTemperature(temperature); });
+}
+
+void Session::applyRule(std::shared_ptr<const DecisionRule> rule) {
+    worker_->post([rule = std::move(rule), stop = worker_->loadToken()](Workbench& bench) {
+        bench.applyRule(rule, stop);
+    });
 }
 
 void Session::chooseBins(int bins) {

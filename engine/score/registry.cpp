@@ -3,41 +3,55 @@
 #include "core/error.h"
 #include "score/methods.h"
 
-#include <array>
+#include <algorithm>
 
 namespace oodscope {
 namespace {
 
-constexpr std::array registry{&autoScore,    &mspScore, &maxLogitScore, &energyScore,
-                              &entropyScore, &genScore, &deconfHScore,  &deconfGScore};
+constexpr std::array registry{&autoScore,
+                              &mspScore,
+                              &maxLogitScore,
+                              &energyScore,
+                              &entropyScore,
+                              &genScore,
+                              &deconfHScore,
+                              &deconfGScore,
+                              &gradNormScore,
+                              &klMatchingScore,
+                              &mahalanobisScore,
+                              &relativeMahalanobisScore,
+                              &unitMahalanobisScore,
+                              &relativeUnitMahalanobisScore,
+                              &residualScore,
+                              &vimScore,
+                              &reactScore,
+                              &genReactScore,
+                              &genResidualScore,
+                              &pnmlScore,
+                              &knnScore,
+                              &ashScore,
+                              &scaleScore,
+                              &fdbdScore,
+                              &nciScore,
+                              &rtlScore,
+                              &robustRtlScore,
+                              &onlineRtlScore,
+                              &odinScore,
+                              &deconfPerturbedScore};
 
-std::string whyUnavailable(ScoreNeed need, const ModelInfo& model) {
-    if (need == ScoreNeed::TrueLogits && !model.hasTrueLogits) {
-        return "It needs logits, and this model gives only probabilities.";
-    }
-    if (need == ScoreNeed::TrainedDecomposition && model.decomposition != Decomposition::Trained) {
-        return "It needs a model that was trained with a DeConf head.";
-    }
-    return {};
-}
+constexpr std::array needSentences{
+    std::pair{&ScoreNeeds::trainedDecomposition, "It needs a model that was trained with a DeConf head."},
+    std::pair{&ScoreNeeds::trueLogits, "It needs logits, and this model gives only probabilities."},
+    std::pair{&ScoreNeeds::features, "It needs the model's features, which were not found."},
+    std::pair{&ScoreNeeds::lastLayer, "It needs a model whose last layer is linear."},
+    std::pair{&ScoreNeeds::nonNegativeFeatures,
+              "It needs features that are never negative, and this model's can be."},
+    std::pair{&ScoreNeeds::referenceImages, "It needs a fit or id set."}};
 
 } // namespace
 
 std::span<const ScoreMethod* const> scoreRegistry() {
     return registry;
-}
-
-std::vector<ScoreInfo> describeScores(const ModelInfo* model) {
-    std::vector<ScoreInfo> scores;
-    scores.reserve(registry.size());
-    for (const ScoreMethod* method : registry) {
-        scores.push_back({.id = std::string(method->id),
-                          .title = std::string(method->title),
-                          .summary = std::string(method->summary),
-                          .isLogOdds = method->isLogOdds,
-                          .unavailable = model != nullptr ? whyUnavailable(method->need, *model) : ""});
-    }
-    return scores;
 }
 
 std::size_t indexOfScore(std::string_view id) {
@@ -49,6 +63,29 @@ std::size_t indexOfScore(std::string_view id) {
         ids += (index > 0 ? ", " : "") + std::string(registry[index]->id);
     }
     throw InputError("There is no score called " + std::string(id) + ". The scores are " + ids + ".");
+}
+
+ScoreInfo describe(const ScoreMethod& method) {
+    ScoreInfo info{.id = std::string(method.id),
+                   .title = std::string(method.title),
+                   .summary = std::string(method.summary),
+                   .kind = method.kind(),
+                   .isLogOdds = method.isLogOdds};
+    for (const std::string_view key : method.parameters) {
+        if (!key.empty()) {
+            info.parameters.emplace_back(key);
+        }
+    }
+    return info;
+}
+
+std::string unmetNeed(const ScoreMethod& method, const ScoreNeeds& met) {
+    for (const auto& [need, sentence] : needSentences) {
+        if (method.needs.*need && !(met.*need)) {
+            return sentence;
+        }
+    }
+    return {};
 }
 
 } // namespace oodscope

@@ -1,18 +1,21 @@
 #pragma once
 
-#include "core/model_info.h"
-#include "core/snapshot.h"
 #include "score/method.h"
+
+#include <span>
 
 namespace oodscope {
 
 /// Every score, the default first.
 std::span<const ScoreMethod* const> scoreRegistry();
 
-/// The registry as it stands for this model; with none, nothing is ruled out.
-std::vector<ScoreInfo> describeScores(const ModelInfo* model);
-
 /// Throws an InputError that lists the ids.
 std::size_t indexOfScore(std::string_view id);
+
+/// What the registry says of it, before there is a model.
+ScoreInfo describe(const ScoreMethod& method);
+
+/// The first of the method's needs that is not among those met, as a sentence; empty when there is none.
+std::string unmetNeed(const ScoreMethod& method, const ScoreNeeds& met);
 
 } // namespace oodscope

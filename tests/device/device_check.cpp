@@ -99,8 +99,8 @@ bool checkResNet(const std::string& name, HeadKind head, std::int64_t classes, c
     const NativeModel model = realisticModel(spec, preprocessing);
     return check(
         name + " " + std::string(namesOf(head).title),
-        [&](c10::Device device) { return makeExecutor(model, preprocessing, device); }, preprocessing.size,
-        classes, gpu);
+        [&](c10::Device device) { return makeRunnable(model, preprocessing, device).executor; },
+        preprocessing.size, classes, gpu);
 }
 
 /// Its convolutions are spelt as torch.jit.trace records them, with TF32 allowed.
@@ -123,7 +123,7 @@ def forward(self, x):
     constexpr PixelSize size{32, 32};
     const auto make = [&](c10::Device device) {
         ModelInfo info;
-        return openScriptModel(std::as_bytes(std::span(archive)), {.size = size}, device, info, {});
+        return openScriptModel(std::as_bytes(std::span(archive)), {.size = size}, device, info, {}).executor;
     };
     return check("TorchScript", make, size, classes, gpu);
 }

@@ -1,5 +1,6 @@
 #include "model/files/load_model.h"
 
+#include "core/check_images.h"
 #include "core/error.h"
 #include "formats/hash.h"
 #include "formats/model_file.h"
@@ -51,9 +52,8 @@ void requirePlainResNet(const std::string& architecture) {
     }
 }
 
-std::unique_ptr<Executor> openNativeModel(const ModelFile& contents, const ModelConfig& config,
-                                          const PreprocessingChoices& stated, c10::Device device,
-                                          ModelInfo& info) {
+Runnable openNativeModel(const ModelFile& contents, const ModelConfig& config,
+                         const PreprocessingChoices& stated, c10::Device device, ModelInfo& info) {
     requirePlainResNet(config.architecture);
     const RecognisedModel recognised = recognise(weightsFrom(contents.weights));
     requireFinite(recognised.model.weights);
@@ -65,20 +65,33 @@ std::unique_ptr<Executor> openNativeModel(const ModelFile& contents, const Model
     info.layout = network.layout();
     info.decomposition = info.layout.decomposed ? Decomposition::Trained : Decomposition::Derived;
     info.notes = recognised.notes;
-    return makeExecutor(recognised.model, info.preprocessing, device);
+    return makeRunnable(recognised.model, info.preprocessing, device);
+}
+
+std::vector<float> checkRowsOf(Executor& executor, const ModelInfo& info) {
+    const std::unique_ptr<Lane> lane = executor.openLane();
+    const PixelSize size = info.preprocessing.size;
+    const std::size_t imageBytes = size.area() * Picture::channels;
+    std::vector<float> rows;
+    for (int image = 0; image < checkImageCount;) {
+        std::size_t filled = 0;
+        while (image < checkImageCount && filled < executor.batchSize()) {
+            drawCheckImage(image++, size, lane->pixels().subspan(filled++ * imageBytes, imageBytes));
+        }
+        std::ranges::copy(lane->run().first(filled * info.layout.rowWidth()), std::back_inserter(rows));
+    }
+    return rows;
 }
 
 LoadedModel openOn(c10::Device device, const ModelFile& contents, const ModelConfig& config,
                    const PreprocessingChoices& stated, const std::stop_token& stop) {
     LoadedModel model{.classes = config.classes};
-    model.executor = contents.format == ModelFormat::TorchScript
+    model.runnable = contents.format == ModelFormat::TorchScript
                          ? openScriptModel(*contents.script, stated, device, model.info, stop)
                          : openNativeModel(contents, config, stated, device, model.info);
     model.info.device = nameOf(device);
-    // A GPU that is full, or too old for this LibTorch, shows it only when it is made to work.
-    if (!device.is_cpu()) {
-        model.executor->openLane()->run();
-    }
+    // This also shows up a GPU that is full, or too old for this LibTorch.
+    model.info.checkRows = checkRowsOf(*model.runnable.executor, model.info);
     return model;
 }
 

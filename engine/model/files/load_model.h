@@ -3,7 +3,7 @@
 #include "core/class_list.h"
 #include "core/device_choice.h"
 #include "core/model_info.h"
-#include "model/executor.h"
+#include "model/runnable.h"
 
 #include <filesystem>
 #include <optional>
@@ -14,7 +14,7 @@ namespace oodscope {
 struct LoadedModel {
     ModelInfo info;
     ClassList classes; ///< Empty when the model names none.
-    std::unique_ptr<Executor> executor;
+    Runnable runnable;
 };
 
 /// The weights in a model's folder, as Hugging Face lays one out; none in any other folder.

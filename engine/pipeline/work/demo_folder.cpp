@@ -2,7 +2,6 @@
 
 #include "formats/zip_archive.h"
 
-#include <random>
 #include <set>
 
 namespace oodscope {
@@ -10,30 +9,11 @@ namespace oodscope {
 namespace fs = std::filesystem;
 
 DemoFolder::DemoFolder(std::span<const std::byte> archive) {
-    std::random_device random;
-    do {
-        root_ = fs::canonical(fs::temp_directory_path()) / ("oodscope-demo-" + std::to_string(random()));
-    } while (!fs::create_directory(root_));
-    try {
-        fs::permissions(root_, fs::perms::owner_all);
-        unpackZip(archive, root_);
-    } catch (...) {
-        remove();
-        throw;
-    }
-}
-
-DemoFolder::~DemoFolder() {
-    remove();
-}
-
-void DemoFolder::remove() const noexcept {
-    std::error_code leftBehind;
-    fs::remove_all(root_, leftBehind);
+    unpackZip(archive, root_.path());
 }
 
 fs::path DemoFolder::model(DemoModel which) const {
-    return root_ /
+    return root_.path() /
            (which == DemoModel::DeConf ? "fashion-deconf-c.safetensors" : "fashion-plain.safetensors");
 }
 
@@ -42,7 +22,7 @@ std::vector<std::pair<fs::path, Role>> DemoFolder::sets() const {
     for (const Role role : allRoles) {
         std::error_code noSuchRole;
         for (const fs::path& folder :
-             std::set<fs::path>(fs::directory_iterator(root_ / nameOf(role), noSuchRole), {})) {
+             std::set<fs::path>(fs::directory_iterator(root_.path() / nameOf(role), noSuchRole), {})) {
             sets.emplace_back(folder, role);
         }
     }

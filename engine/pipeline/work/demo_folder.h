@@ -3,6 +3,7 @@
 #include "core/image_list.h"
 #include "core/role.h"
 #include "pipeline/session.h"
+#include "pipeline/work/temporary_folder.h"
 
 #include <filesystem>
 #include <span>
@@ -15,19 +16,14 @@ namespace oodscope {
 class DemoFolder {
 public:
     explicit DemoFolder(std::span<const std::byte> archive);
-    ~DemoFolder();
-    DemoFolder(const DemoFolder&) = delete;
-    DemoFolder& operator=(const DemoFolder&) = delete;
 
     std::filesystem::path model(DemoModel which) const;
-    bool holds(const std::filesystem::path& path) const { return liesInside(path, root_); }
+    bool holds(const std::filesystem::path& path) const { return liesInside(path, root_.path()); }
     /// Each lies in a folder named after its role.
     std::vector<std::pair<std::filesystem::path, Role>> sets() const;
 
 private:
-    void remove() const noexcept;
-
-    std::filesystem::path root_;
+    TemporaryFolder root_{"demo"};
 };
 
 } // namespace oodscope

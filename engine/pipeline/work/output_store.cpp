@@ -2,11 +2,13 @@
 
 #include "formats/hash.h"
 
+#include <cstring>
+
 namespace oodscope {
 namespace {
 
 /// Raise it with any change to decoding, resizing or a network that changes an output.
-constexpr int pipelineVersion = 1;
+constexpr int pipelineVersion = 2;
 
 /// A kill loses at most this much work, and a snapshot copies at most this many rows.
 constexpr auto longestOpen = std::chrono::seconds(10);
@@ -27,7 +29,7 @@ OutputChunk inMemory(std::vector<float> rows) {
 
 OutputStore::OutputStore(const ModelInfo& model, bool useCache) : layout_(model.layout) {
     if (useCache) {
-        cache_.emplace(defaultCacheFolder(), runKey(model), layout_.rowWidth());
+        cache_.emplace(defaultCacheFolder(), runKey(model), layout_.storedWidth());
     }
 }
 
@@ -43,7 +45,7 @@ std::optional<RowLocation> OutputStore::findCached(Digest image) {
     return RowLocation{entry->second, hit->row};
 }
 
-RowLocation OutputStore::add(Digest image, std::span<const float> row) {
+RowLocation OutputStore::add(Digest image, ContentId content, std::span<const float> row) {
     const auto now = std::chrono::steady_clock::now();
     if (openRows_.size() >= mostOpenFloats || now - openedAt_ > longestOpen) {
         seal();
@@ -55,12 +57,21 @@ RowLocation OutputStore::add(Digest image, std::span<const float> row) {
     }
     openImages_.push_back(image);
     openRows_.insert(openRows_.end(), row.begin(), row.end());
+    openRows_.resize(openImages_.size() * layout_.storedWidth());
+    std::memcpy(std::span(openRows_).last(layout_.storedWidth() - row.size()).data(), &content,
+                sizeof content);
     chunks_[openIndex_].values = openRows_;
     return {openIndex_, static_cast<std::uint32_t>(openImages_.size() - 1)};
 }
 
 ImageOutputs OutputStore::at(RowLocation location) const {
     return layout_.split(rowAt(chunks_, location, layout_));
+}
+
+ContentId OutputStore::contentAt(RowLocation location) const {
+    ContentId content{};
+    std::memcpy(&content, std::to_address(rowAt(chunks_, location, layout_).end()), sizeof content);
+    return content;
 }
 
 void OutputStore::seal() {

@@ -16,9 +16,11 @@ public:
     OutputStore(const ModelInfo& model, bool useCache);
 
     std::optional<RowLocation> findCached(Digest image);
-    RowLocation add(Digest image, std::span<const float> row);
+    RowLocation add(Digest image, ContentId content, std::span<const float> row);
     /// Valid until the next add() or seal().
     ImageOutputs at(RowLocation location) const;
+    ContentId contentAt(RowLocation location) const;
+    const OutputLayout& layout() const { return layout_; }
 
     /// Ends the chunk that is being gathered.
     void seal();

@@ -3,6 +3,8 @@
 #include "core/error.h"
 #include "formats/class_file.h"
 
+#include "pipeline/analysis/analysis.h"
+
 #include <utility>
 
 namespace oodscope {
@@ -27,7 +29,9 @@ LoadedModel load(const ModelRequest& request, const std::stop_token& stop) {
 } // namespace
 
 Run::Run(ModelRequest request, const std::stop_token& stop)
-    : request_(std::move(request)), model_(load(request_, stop)), outputs_(model_.info, request_.useCache) {}
+    : request_(std::move(request)), model_(load(request_, stop)),
+      lastLayer_(statisticsOf(std::exchange(model_.runnable.lastLayer, {}))),
+      outputs_(model_.info, request_.useCache) {}
 
 void Run::advance(SetCollection& sets, const std::function<void()>& onEnd) {
     if (job_) {
@@ -49,7 +53,8 @@ void Run::advance(SetCollection& sets, const std::function<void()>& onEnd) {
     readCache(sets);
     if (unchecked_.empty() && !uncached_.empty()) {
         jobBegan_ = Clock::now();
-        job_.emplace(*model_.executor, model_.info.preprocessing, std::exchange(uncached_, {}), onEnd);
+        job_.emplace(*model_.runnable.executor, model_.info.preprocessing, std::exchange(uncached_, {}),
+                     onEnd);
     }
 }
 
@@ -75,7 +80,7 @@ void Run::readCache(SetCollection& sets) {
                 ? outputs_.findCached(imageKey(item.file(), item.list->stamps[item.image.index]))
                 : std::nullopt;
         if (location) {
-            sets.find(item.image.set)->record(item.image.index, *location, outputs_.at(*location));
+            sets.find(item.image.set)->record(item.image.index, *location, outputs_);
             ++fromCache_;
         } else {
             uncached_.push_back(item);
@@ -91,8 +96,8 @@ void Run::collect(SetCollection& sets) {
             set.fail(image.index, std::move(finished.failure));
         } else {
             const RowLocation location =
-                outputs_.add(imageKey(finished.item.file(), finished.stamp), finished.row);
-            set.record(image.index, location, outputs_.at(location));
+                outputs_.add(imageKey(finished.item.file(), finished.stamp), finished.content, finished.row);
+            set.record(image.index, location, outputs_);
         }
         ++computed_;
     }

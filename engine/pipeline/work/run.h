@@ -5,6 +5,8 @@
 #include "pipeline/work/output_store.h"
 #include "pipeline/work/set_collection.h"
 
+#include "score/fitted_score.h"
+
 #include <chrono>
 
 namespace oodscope {
@@ -20,6 +22,9 @@ public:
     const ModelInfo& info() const { return model_.info; }
     const ClassList& classes() const { return model_.classes; }
     const OutputStore& outputs() const { return outputs_; }
+    /// Null when the logits are not linear in the features.
+    const std::shared_ptr<const Statistics>& lastLayer() const { return lastLayer_; }
+    const std::shared_ptr<const TensorProgram>& program() const { return model_.runnable.program; }
     void addNote(std::string note) { model_.info.notes.push_back(std::move(note)); }
 
     /// Does a short slice of work on the sets' waiting images. `onEnd` is called, from another thread, when
@@ -42,6 +47,7 @@ private:
 
     ModelRequest request_;
     LoadedModel model_;
+    std::shared_ptr<const Statistics> lastLayer_;
     OutputStore outputs_;
     std::vector<WorkItem> unchecked_; ///< Not yet looked for in the cache; the next is at the back.
     std::vector<WorkItem> uncached_;

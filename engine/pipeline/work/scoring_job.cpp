@@ -1,5 +1,6 @@
 #include "pipeline/work/scoring_job.h"
 
+#include "formats/hash.h"
 #include "images/decode.h"
 #include "images/preprocess.h"
 #include "model/threads.h"
@@ -65,9 +66,9 @@ void ScoringJob::runBatch(Lane& lane) {
         const WorkItem& item = items_[claimed];
         const auto pixels = lane.pixels().subspan(batch.size() * imageBytes, imageBytes);
         try {
-            batch.push_back({item, withPicture(item.file(), [&](const Picture& picture) {
-                                 fitToInput(picture, preprocessing_, pixels);
-                             })});
+            const FileStamp stamp = withPicture(
+                item.file(), [&](const Picture& picture) { fitToInput(picture, preprocessing_, pixels); });
+            batch.push_back({item, stamp, ContentId{digestOf(std::as_bytes(pixels)).low}});
         } catch (const std::exception& error) {
             unreadable.push_back({.item = item, .failure = error.what()});
         }

@@ -21,7 +21,8 @@ struct WorkItem {
 
 struct FinishedItem {
     WorkItem item;
-    FileStamp stamp;        ///< Of the file as it was read, which may be newer than the scan.
+    FileStamp stamp; ///< Of the file as it was read, which may be newer than the scan.
+    ContentId content{};
     std::vector<float> row; ///< Empty when it failed.
     std::string failure;
 };

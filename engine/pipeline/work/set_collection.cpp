@@ -15,20 +15,9 @@ SetId idOf(const SetResults& set) {
     return set.view().id;
 }
 
-/// The same image under two roles flatters or spoils every figure.
-void noteOverlaps(std::vector<SetView>& sets) {
-    for (SetView& set : sets) {
-        for (const SetView& other : sets) {
-            if (other.id != set.id && liesInside(set.images->root, other.images->root)) {
-                set.notes.push_back("Its images are in " + other.name + " too, and count in both.");
-            }
-        }
-    }
-}
-
 } // namespace
 
-SetResults& SetCollection::add(const fs::path& folder, Role role, const std::stop_token& stop) {
+SetId SetCollection::add(const fs::path& folder, Role role, const std::stop_token& stop) {
     if (holds(folder)) {
         throw InputError("The folder " + folder.string() +
                          " is a set already. A folder can have only one role.");
@@ -38,7 +27,14 @@ SetResults& SetCollection::add(const fs::path& folder, Role role, const std::sto
         throw InputError("The folder " + folder.string() +
                          " holds no images. Choose one with JPEG, PNG, WebP, TIFF, BMP, GIF or AVIF files.");
     }
-    return sets_.emplace_back(SetId{nextId_++}, unusedName(folder), role, std::move(images));
+    // The trailing "" makes "photos" and "photos/" the same.
+    const fs::path own = (fs::absolute(folder) / "").lexically_normal().parent_path();
+    const std::string plain = own.filename().string();
+    const std::string longer = (own.parent_path().filename() / plain).generic_string();
+    const std::string name = isNameTaken(plain) && !isNameTaken(longer) ? longer : unusedName(plain);
+    sets_.emplace_back(
+        SetView{.id = SetId{nextId_++}, .name = name, .role = role, .images = std::move(images)});
+    return idOf(sets_.back());
 }
 
 void SetCollection::removeWhere(const std::function<bool(const SetView&)>& unwanted) {
@@ -57,16 +53,18 @@ bool SetCollection::holds(const fs::path& folder) const {
     });
 }
 
-std::string SetCollection::unusedName(const fs::path& folder) const {
-    const auto isTaken = [&](const std::string& name) {
-        return std::ranges::any_of(sets_, [&](const SetResults& set) { return set.view().name == name; });
-    };
-    // The trailing "" makes "photos" and "photos/" the same.
-    const fs::path own = (fs::absolute(folder) / "").lexically_normal().parent_path();
-    const std::string plain = own.filename().string();
-    std::string name = isTaken(plain) ? (own.parent_path().filename() / plain).generic_string() : plain;
-    for (int number = 2; isTaken(name); ++number) {
-        name = plain + " (" + std::to_string(number) + ")";
+bool SetCollection::has(Role role) const {
+    return std::ranges::any_of(sets_, [role](const SetResults& set) { return set.view().role == role; });
+}
+
+bool SetCollection::isNameTaken(const std::string& name) const {
+    return std::ranges::any_of(sets_, [&](const SetResults& set) { return set.view().name == name; });
+}
+
+std::string SetCollection::unusedName(const std::string& wanted) const {
+    std::string name = wanted;
+    for (int number = 2; isNameTaken(name); ++number) {
+        name = wanted + " (" + std::to_string(number) + ")";
     }
     return name;
 }
@@ -89,20 +87,24 @@ std::vector<FolderNames> SetCollection::folderNames() const {
 }
 
 std::vector<WorkItem> SetCollection::waitingImages() const {
-    std::vector<WorkItem> items;
-    std::vector<WorkItem> last;
+    std::vector<WorkItem> reference;
+    std::vector<WorkItem> others;
     for (const SetResults& set : sets_) {
         const SetView& view = set.view();
+        std::vector<WorkItem>& group = view.role == referenceRole() ? reference : others;
         for (std::uint32_t index = 0; index < view.images->size(); ++index) {
             if (set.isWaiting(index)) {
-                (view.role == Role::Fit ? last : items).push_back({{view.id, index}, view.images.get()});
+                group.push_back({{view.id, index}, view.images.get()});
             }
         }
     }
-    std::mt19937_64 random(items.size());
+    std::mt19937_64 random(others.size());
+    std::ranges::shuffle(others, random);
+    const auto later = others.begin() + std::min(std::ssize(others), std::ssize(reference));
+    std::vector<WorkItem> items = std::move(reference);
+    items.insert(items.end(), others.begin(), later);
     std::ranges::shuffle(items, random);
-    std::ranges::shuffle(last, random);
-    items.insert(items.end(), last.begin(), last.end());
+    items.insert(items.end(), later, others.end());
     return items;
 }
 
@@ -110,7 +112,8 @@ void SetCollection::publish(Snapshot& snapshot) {
     snapshot.sets.clear();
     std::vector<double> idScores;
     for (SetResults& set : sets_) {
-        const SetView& view = snapshot.sets.emplace_back(set.publish());
+        const SetView& view = snapshot.sets.emplace_back(
+            set.publish(snapshot.activeScore, snapshot.scores[snapshot.activeScore].scale));
         if (view.role == Role::Id) {
             const auto added =
                 idScores.insert(idScores.end(), view.sortedScores->begin(), view.sortedScores->end());
@@ -122,7 +125,7 @@ void SetCollection::publish(Snapshot& snapshot) {
             view.detection = measureDetection(idScores, *view.sortedScores);
         }
     }
-    noteOverlaps(snapshot.sets);
+    overlaps_.addNotes(snapshot.sets);
     snapshot.idScores = std::make_shared<const std::vector<double>>(std::move(idScores));
 }
 

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "pipeline/derived_sets.h"
+#include "pipeline/work/overlaps.h"
 #include "pipeline/work/scoring_job.h"
+#include "pipeline/work/set_parts.h"
 #include "pipeline/work/set_results.h"
 
 #include <stop_token>
@@ -8,32 +11,49 @@
 namespace oodscope {
 
 /// A session's sets, and what depends on several of them: names, labels, the order of work, and detection.
+/// A call that throws InputError has changed nothing.
 class SetCollection {
 public:
-    /// Scans the folder. Throws InputError when it has no images or is a set already.
-    SetResults& add(const std::filesystem::path& folder, Role role, const std::stop_token& stop);
+    /// Scans the folder. Throws when it has no images or is a set already.
+    SetId add(const std::filesystem::path& folder, Role role, const std::stop_token& stop);
+    void addStandIn(StandIn kind, const Preprocessing& preprocessing, const std::stop_token& stop);
+    /// The parts get new ids, and keep what results they have in `outputs`, which is null with no model.
+    void split(const FitSplit& split, const OutputStore* outputs);
+    void holdOut(const HoldOut& choice, const OutputStore* outputs);
+    void mirror(const std::vector<SetView>& source);
     void removeWhere(const std::function<bool(const SetView&)>& unwanted);
     void clear() { sets_.clear(); }
+
     SetResults* find(SetId id);
     bool holds(const std::filesystem::path& folder) const;
+    bool has(Role role) const;
+    /// The role whose images statistics are fitted on.
+    Role referenceRole() const { return has(Role::Fit) ? Role::Fit : Role::Id; }
 
     auto begin() { return sets_.begin(); }
     auto end() { return sets_.end(); }
+    auto begin() const { return sets_.begin(); }
+    auto end() const { return sets_.end(); }
 
     /// The counts of all sets together.
     SetCounts totals() const;
     std::vector<FolderNames> folderNames() const;
-    /// Shuffled, so that whatever part is done is a fair sample of each set. Fit sets, which feed no figure,
-    /// come last.
+    /// Shuffled, so that whatever part is done is a fair sample of each set. At least every other one is a
+    /// reference image, since fitted scores wait for the last of those.
     std::vector<WorkItem> waitingImages() const;
 
-    /// Fills in the snapshot's sets and ID scores.
+    /// Fills in the snapshot's sets and ID scores, by its active score.
     void publish(Snapshot& snapshot);
 
 private:
-    std::string unusedName(const std::filesystem::path& folder) const;
+    SetResults& require(SetId id);
+    SetResults partFrom(const SetResults& whole, const ImageMask& mask, bool side, std::string name,
+                        Role role, const OutputStore* outputs);
+    bool isNameTaken(const std::string& name) const;
+    std::string unusedName(const std::string& wanted) const;
 
     std::vector<SetResults> sets_;
+    Overlaps overlaps_;
     std::uint32_t nextId_ = 0;
 };
 

@@ -1,5 +1,6 @@
 #include "pipeline/work/set_results.h"
 
+#include "pipeline/analysis/scored_rows.h"
 #include "score/decomposition.h"
 #include "score/methods.h"
 #include "score/registry.h"
@@ -10,12 +11,16 @@
 
 namespace oodscope {
 
-SetResults::SetResults(SetId id, std::string name, Role role, std::shared_ptr<const ImageList> images)
-    : view_{.id = id, .name = std::move(name), .role = role, .images = std::move(images)} {
-    restart({}, 0);
+SetResults::SetResults(const SetView& identity)
+    : view_{.id = identity.id,
+            .name = identity.name,
+            .role = identity.role,
+            .origin = identity.origin,
+            .images = identity.images} {
+    restart();
 }
 
-void SetResults::restart(std::span<const ScoreInfo> scores, std::size_t activeScore) {
+void SetResults::restart() {
     const ImageList& list = *view_.images;
     const std::vector<double> blank(list.size(), std::numeric_limits<double>::quiet_NaN());
     columns_ = {.state = std::vector(list.size(), ImageState::Waiting),
@@ -25,12 +30,9 @@ void SetResults::restart(std::span<const ScoreInfo> scores, std::size_t activeSc
                 .h = blank,
                 .g = blank,
                 .scores = std::vector<std::vector<double>>(scoreRegistry().size()),
+                .content = std::vector<ContentId>(list.size()),
                 .location = std::vector<RowLocation>(list.size())};
-    for (std::size_t score = 0; score < scores.size(); ++score) {
-        if (scores[score].unavailable.empty()) {
-            columns_.scores[score] = blank;
-        }
-    }
+
     failures_ = list.unreadable;
     view_.counts = {.found = list.size() + list.skipped.size() + list.unreadable.size(),
                     .failed = list.unreadable.size(),
@@ -40,27 +42,25 @@ void SetResults::restart(std::span<const ScoreInfo> scores, std::size_t activeSc
     view_.failures.reset();
     labelNote_.clear();
     tally_.reset();
-    setActiveScore(activeScore);
+    fresh_.clear();
+    sortedScale_.reset();
     columnsChanged_ = tallyChanged_ = true;
 }
 
-void SetResults::record(std::uint32_t index, RowLocation location, const ImageOutputs& outputs) {
-    input_.assign(outputs);
+void SetResults::record(std::uint32_t index, RowLocation location, const OutputStore& outputs) {
+    input_.assign(outputs.at(location));
+    columns_.content[index] = outputs.contentAt(location);
     columns_.state[index] = ImageState::Scored;
     columns_.location[index] = location;
     columns_.predicted[index] = static_cast<std::int32_t>(input_.predicted);
-    columns_.confidence[index] = std::exp(input_.logProbabilities[input_.predicted]);
-    columns_.entropy[index] = std::abs(entropyScore.score(input_));
-    if (const auto quotient = Quotient::of(outputs)) {
+    columns_.confidence[index] = input_.confidenceAt(temperature_);
+    columns_.entropy[index] = std::abs(entropyScore.score(input_, {}));
+    if (const auto quotient = Quotient::of(input_.outputs)) {
         columns_.h[index] = quotient->h(input_.predicted);
         columns_.g[index] = quotient->g();
     }
-    for (std::size_t score = 0; score < columns_.scores.size(); ++score) {
-        if (!columns_.scores[score].empty()) {
-            columns_.scores[score][index] = scoreRegistry()[score]->score(input_);
-        }
-    }
-    unsortedScores_.push_back(columns_.scores[activeScore_][index]);
+    fresh_.push_back(index);
+    unsorted_.push_back(index);
     tally(index);
     ++view_.counts.scored;
     --view_.counts.waiting;
@@ -76,15 +76,39 @@ void SetResults::fail(std::uint32_t index, std::string reason) {
     columnsChanged_ = true;
 }
 
-void SetResults::setActiveScore(std::size_t score) {
-    activeScore_ = score;
-    view_.sortedScores = std::make_shared<const std::vector<double>>();
-    unsortedScores_.clear();
-    for (std::size_t index = 0; index < columns_.state.size(); ++index) {
-        if (columns_.state[index] == ImageState::Scored) {
-            unsortedScores_.push_back(columns_.scores[score][index]);
+void SetResults::inherit(const SetResults& whole, const OutputStore& outputs) {
+    temperature_ = whole.temperature_;
+    const std::vector<std::string>& allPaths = whole.view_.images->paths;
+    for (std::uint32_t index = 0; index < view_.images->size(); ++index) {
+        const auto place = static_cast<std::size_t>(
+            std::ranges::lower_bound(allPaths, view_.images->paths[index]) - allPaths.begin());
+        if (whole.columns_.state[place] == ImageState::Scored) {
+            record(index, whole.columns_.location[place], outputs);
         }
     }
+}
+
+void SetResults::setTemperature(double temperature, const OutputStore& outputs) {
+    if (std::exchange(temperature_, temperature) == temperature) {
+        return;
+    }
+    for (const std::uint32_t index : scoredImagesOf(columns_)) {
+        input_.assign(outputs.at(columns_.location[index]));
+        columns_.confidence[index] = input_.confidenceAt(temperature);
+    }
+    columnsChanged_ = true;
+}
+
+std::vector<double>& SetResults::scoreColumn(std::size_t score) {
+    columnsChanged_ = true;
+    if (columns_.scores[score].empty()) {
+        columns_.scores[score] = blankColumn(view_);
+    }
+    return columns_.scores[score];
+}
+
+void SetResults::dropScoreColumn(std::size_t score) {
+    columnsChanged_ |= !std::exchange(columns_.scores[score], {}).empty();
 }
 
 void SetResults::setLabels(FolderLabels labels, int bins, const OutputStore& outputs) {
@@ -116,6 +140,10 @@ void SetResults::tally(std::size_t index) {
 
 std::vector<std::string> SetResults::notes() const {
     std::vector<std::string> notes;
+    if (view_.origin == SetOrigin::StandIn) {
+        notes.emplace_back(
+            "These are generated stand-ins, which are far easier to tell apart than real outliers.");
+    }
     if (!labelNote_.empty()) {
         notes.push_back(labelNote_);
     }
@@ -131,7 +159,24 @@ std::vector<std::string> SetResults::notes() const {
     return notes;
 }
 
-const SetView& SetResults::publish() {
+void SetResults::sortScores(std::size_t activeScore, std::uint64_t scale) {
+    if (std::exchange(sortedScale_, scale) != scale) {
+        view_.sortedScores = std::make_shared<const std::vector<double>>();
+        unsorted_ = scoredImagesOf(columns_);
+    }
+    if (unsorted_.empty()) {
+        return;
+    }
+    std::vector<double> added(unsorted_.size());
+    std::ranges::transform(std::exchange(unsorted_, {}), added.begin(),
+                           [&](std::uint32_t index) { return columns_.scores[activeScore][index]; });
+    std::ranges::sort(added);
+    std::vector<double> merged(view_.sortedScores->size() + added.size());
+    std::ranges::merge(*view_.sortedScores, added, merged.begin());
+    view_.sortedScores = std::make_shared<const std::vector<double>>(std::move(merged));
+}
+
+const SetView& SetResults::publish(std::size_t activeScore, std::uint64_t scale) {
     if (std::exchange(columnsChanged_, false)) {
         view_.columns = std::make_shared<const SetColumns>(columns_);
     }
@@ -139,13 +184,7 @@ const SetView& SetResults::publish() {
         std::ranges::sort(failures_, {}, &Problem::path);
         view_.failures = std::make_shared<const std::vector<Problem>>(failures_);
     }
-    if (!unsortedScores_.empty()) {
-        std::ranges::sort(unsortedScores_);
-        std::vector<double> merged(view_.sortedScores->size() + unsortedScores_.size());
-        std::ranges::merge(*view_.sortedScores, unsortedScores_, merged.begin());
-        view_.sortedScores = std::make_shared<const std::vector<double>>(std::move(merged));
-        unsortedScores_.clear();
-    }
+    sortScores(activeScore, scale);
     if (std::exchange(tallyChanged_, false)) {
         view_.calibration = tally_ ? tally_->result() : std::nullopt;
     }

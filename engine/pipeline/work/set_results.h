@@ -4,33 +4,46 @@
 #include "metrics/calibration.h"
 #include "pipeline/work/labels.h"
 #include "pipeline/work/output_store.h"
-#include "score/method.h"
+#include "score/score_input.h"
+
+#include <utility>
 
 namespace oodscope {
 
 /// One set's columns and figures, kept up as its images come in.
 class SetResults {
 public:
-    SetResults(SetId id, std::string name, Role role, std::shared_ptr<const ImageList> images);
+    /// Takes the view's id, name, role, origin and images.
+    explicit SetResults(const SetView& identity);
 
     /// Forgets all results, to make room for those of another model.
-    void restart(std::span<const ScoreInfo> scores, std::size_t activeScore);
-    void record(std::uint32_t index, RowLocation location, const ImageOutputs& outputs);
+    void restart();
+    void record(std::uint32_t index, RowLocation location, const OutputStore& outputs);
     void fail(std::uint32_t index, std::string reason);
+    /// Takes over the outputs of the images that it has in common with the set that it is a part of.
+    void inherit(const SetResults& whole, const OutputStore& outputs);
 
     void setRole(Role role) { view_.role = role; }
-    void setActiveScore(std::size_t score);
     /// Tallies the calibration anew if either has changed.
     void setLabels(FolderLabels labels, int bins, const OutputStore& outputs);
+    void setTemperature(double temperature, const OutputStore& outputs);
+
+    /// The images recorded since the last call.
+    std::vector<std::uint32_t> takeFreshImages() { return std::exchange(fresh_, {}); }
+    /// For writing; NaN where there is no value yet.
+    std::vector<double>& scoreColumn(std::size_t score);
+    void dropScoreColumn(std::size_t score);
 
     /// Its counts, names and list are always current; the rest is as of the last publish().
     const SetView& view() const { return view_; }
+    const SetColumns& columns() const { return columns_; }
     bool isWaiting(std::size_t index) const { return columns_.state[index] == ImageState::Waiting; }
-    /// Shares again whatever has not changed.
-    const SetView& publish();
+    /// Shares again whatever has not changed. `scale` is the active score's.
+    const SetView& publish(std::size_t activeScore, std::uint64_t scale);
 
 private:
     void tally(std::size_t index);
+    void sortScores(std::size_t activeScore, std::uint64_t scale);
     std::vector<std::string> notes() const;
 
     SetView view_;
@@ -38,9 +51,11 @@ private:
     std::vector<Problem> failures_;
     std::string labelNote_;
     int bins_ = 0;
+    double temperature_ = 1;
     std::optional<CalibrationTally> tally_;
-    std::size_t activeScore_ = 0;
-    std::vector<double> unsortedScores_; ///< Active scores that are not yet in view_.sortedScores.
+    std::vector<std::uint32_t> fresh_;
+    std::vector<std::uint32_t> unsorted_;      ///< Images that are not yet in view_.sortedScores.
+    std::optional<std::uint64_t> sortedScale_; ///< Of view_.sortedScores.
     ScoreInput input_;
     bool columnsChanged_ = true;
     bool tallyChanged_ = true;

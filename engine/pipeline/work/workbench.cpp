@@ -7,10 +7,22 @@
 
 namespace oodscope {
 
-Workbench::Workbench(std::function<void()> announce, std::function<void()> wake)
-    : announce_(std::move(announce)), wake_(std::move(wake)) {
-    refreshScores();
+namespace {
+
+/// Nothing is ruled out yet.
+void describeWithoutModel(Snapshot& snapshot) {
+    snapshot.scores.clear();
+    for (const ScoreMethod* method : scoreRegistry()) {
+        snapshot.scores.push_back(describe(*method));
+    }
+    snapshot.activeScore = 0;
+    snapshot.scores.front().isReady = true;
 }
+
+} // namespace
+
+Workbench::Workbench(std::function<void()> announce, std::function<void()> wake)
+    : announce_(std::move(announce)), wake_(std::move(wake)) {}
 
 // Halting puts what is finished in the cache, so that closing in mid-run loses no work.
 Workbench::~Workbench() {
@@ -21,15 +33,29 @@ void Workbench::openModel(ModelRequest request, const std::stop_token& stop) {
     throwIfStopped(stop);
     beginSlowStep(Activity::LoadingModel, request.path);
     halt();
-    run_ = std::make_unique<Run>(std::move(request), stop);
+    replaceRun(std::make_unique<Run>(std::move(request), stop));
+}
+
+void Workbench::replaceRun(std::unique_ptr<Run> run) {
+    board_.reset();
+    // A rule and a temperature belong to one model. Another device or other class names leave it the same.
+    if (!run_ || run_->info().hash != run->info().hash ||
+        run_->info().preprocessing != run->info().preprocessing) {
+        choices_.rule.reset();
+        state_.temperature = {};
+    }
+    run_ = std::move(run);
     if (demo_ && !demo_->holds(run_->request().path)) {
         removeDemoSets();
     }
-    refreshScores();
+    if (!choices_.rule && !whyModelCannot(choices_.chosen, *run_).empty()) {
+        choices_.chosen = 0;
+    }
     for (SetResults& set : sets_) {
-        set.restart(state_.scores, state_.activeScore);
+        set.restart();
     }
     relabel();
+    board_.emplace(*run_, sets_, choices_, scales_, wake_);
     startAfterCancel();
 }
 
@@ -60,10 +86,9 @@ void Workbench::openDemo(std::span<const std::byte> archive, DemoModel model, co
 void Workbench::addSet(const std::filesystem::path& folder, Role role, const std::stop_token& stop) {
     throwIfStopped(stop);
     beginSlowStep(Activity::Scanning, folder);
-    SetResults& set = sets_.add(folder, role, stop);
-    set.restart(state_.scores, state_.activeScore);
+
     // This also halts the job, and the next one mixes the new images in with those that still wait.
-    setRole(set.view().id, role);
+    setRole(sets_.add(folder, role, stop), role);
     startAfterCancel();
 }
 
@@ -84,32 +109,48 @@ void Workbench::removeSet(SetId id) {
     relabel();
 }
 
-void Workbench::clear() {
+void Workbench::splitSet(const FitSplit& split) {
     halt();
-    run_.reset();
-    sets_.clear();
-    held_.reset();
-    refreshScores();
+    const SetResults* set = sets_.find(split.set);
+    const bool isOwn = set != nullptr && !isDemoSet(set->view());
+    sets_.split(split, run_ ? &run_->outputs() : nullptr);
+    if (isOwn) {
+        removeDemoSets();
+    }
     relabel();
 }
 
-void Workbench::chooseScore(const std::string& id) {
-    const std::size_t score = indexOfScore(id);
-    if (const std::string& reason = state_.scores[score].unavailable; !reason.empty()) {
-        throw InputError("The score " + id + " is not available. " + reason);
-    }
-    state_.activeScore = score;
-    for (SetResults& set : sets_) {
-        set.setActiveScore(score);
-    }
-    changed_ = true;
+void Workbench::holdOut(const HoldOut& choice) {
+    halt();
+    sets_.holdOut(choice, run_ ? &run_->outputs() : nullptr);
+    relabel();
 }
 
-void Workbench::chooseBins(int bins) {
-    if (bins < 1 || bins > Snapshot::mostBins) {
-        throw InputError("The number of bins must be from 1 to " + std::to_string(Snapshot::mostBins) + ".");
+void Workbench::addStandIn(StandIn kind, const std::stop_token& stop) {
+    if (!run_) {
+        throw InputError("Open a model first: stand-ins are made at its input size.");
     }
-    state_.bins = bins;
+    beginSlowStep(Activity::Scanning, "the stand-ins");
+    halt();
+    sets_.addStandIn(kind, run_->info().preprocessing, stop);
+    relabel();
+    startAfterCancel();
+}
+
+void Workbench::mirrorSets(const Snapshot& source) {
+    halt();
+    sets_.mirror(source.sets);
+    relabel();
+}
+
+void Workbench::clear() {
+    halt();
+    board_.reset();
+    run_.reset();
+    sets_.clear();
+    held_.reset();
+    choices_.rule.reset();
+    state_.temperature = {};
     relabel();
 }
 
@@ -117,6 +158,15 @@ void Workbench::hold(std::optional<Activity> reason) {
     held_ = reason;
     if (held_) {
         halt();
+    }
+    if (held_ && board_) {
+        board_->halt();
+    }
+    // Otherwise the next choice of a score would set the model running again.
+    if (held_ == Activity::Cancelled) {
+        std::erase_if(choices_.requested, [](std::size_t score) {
+            return scoreRegistry()[score]->kind() == ScoreKind::Perturbing;
+        });
     }
 }
 
@@ -133,9 +183,16 @@ void Workbench::attempt(const std::function<void(Workbench&)>& request) {
 }
 
 void Workbench::advance() {
-    if (!isScoring()) {
-        return;
+    if (isScoring()) {
+        runModel();
     }
+    refreshScores();
+    if (board_ && !held_) {
+        board_->work([this] { return snapshot(); });
+    }
+}
+
+void Workbench::runModel() {
     const std::size_t waiting = sets_.totals().waiting;
     try {
         run_->advance(sets_, wake_);
@@ -159,6 +216,7 @@ bool Workbench::isScoring() const {
 }
 
 Snapshot Workbench::snapshot() {
+    refreshScores();
     if (std::exchange(changed_, false)) {
         ++state_.revision;
         state_.model = run_ ? std::optional(run_->info()) : std::nullopt;
@@ -166,6 +224,14 @@ Snapshot Workbench::snapshot() {
             state_.model->notes.push_back(classNote_);
         }
         state_.outputs = run_ ? run_->outputs().share() : std::vector<OutputChunk>();
+        if (board_) {
+            board_->describe(state_);
+        } else {
+            describeWithoutModel(state_);
+        }
+        state_.chosenScore = choices_.chosen;
+        state_.scoreSettings = choices_.settings;
+        state_.rule = choices_.rule;
         sets_.publish(state_);
     }
     state_.progress = progress();
@@ -195,9 +261,8 @@ bool Workbench::isDemoSet(const SetView& set) const {
 }
 
 void Workbench::refreshScores() {
-    state_.scores = describeScores(run_ ? &run_->info() : nullptr);
-    if (!state_.scores[state_.activeScore].unavailable.empty()) {
-        state_.activeScore = 0;
+    if (board_ && board_->refresh()) {
+        changed_ = true;
     }
 }
 
@@ -208,12 +273,13 @@ void Workbench::relabel() {
         classNote_.clear();
         return;
     }
-    Labelling labelling = labelFolders(run_->classes(), run_->info().layout.classes, sets_.folderNames());
+    Labelling labelling = labelFolders(classes(), run_->info().layout.classes, sets_.folderNames());
     state_.classNames = std::make_shared<const std::vector<std::string>>(std::move(labelling.classNames));
     classNote_ = std::move(labelling.note);
     auto labels = labelling.sets.begin();
     for (SetResults& set : sets_) {
         set.setLabels(std::move(*labels++), state_.bins, run_->outputs());
+        set.setTemperature(state_.temperature.value, run_->outputs());
     }
 }
 
@@ -228,6 +294,10 @@ Progress Workbench::progress() const {
     Progress progress = slowStep_.value_or(Progress{});
     if (!slowStep_ && run_ && totals.waiting > 0) {
         progress.activity = held_.value_or(Activity::Scoring);
+    }
+    if (progress.activity == Activity::Idle && board_ && board_->hasWork()) {
+        progress.activity = held_.value_or(Activity::Analysing);
+        board_->report(progress);
     }
     progress.done = totals.scored + totals.failed;
     progress.total = progress.done + totals.waiting;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pipeline/work/demo_folder.h"
-#include "pipeline/work/run.h"
+#include "pipeline/work/score_board.h"
 
 #include <functional>
 
@@ -24,27 +24,40 @@ public:
     void addSet(const std::filesystem::path& folder, Role role, const std::stop_token& stop);
     void setRole(SetId id, Role role);
     void removeSet(SetId id);
+    void splitSet(const FitSplit& split);
+    void holdOut(const HoldOut& choice);
+    void addStandIn(StandIn kind, const std::stop_token& stop);
+    void mirrorSets(const Snapshot& source);
     void clear();
     void chooseScore(const std::string& id);
+    void requestScores(const std::vector<std::string>& ids);
+    void chooseScoreSettings(const ScoreSettings& settings);
+    void chooseTemperature(Temperature temperature);
+    void applyRule(const std::shared_ptr<const DecisionRule>& rule, const std::stop_token& stop);
     void chooseBins(int bins);
     /// Paused or Cancelled holds scoring back; none lets it go on.
     void hold(std::optional<Activity> reason);
 
     /// Runs a request, and turns what it throws into a refusal.
     void attempt(const std::function<void(Workbench&)>& request);
-    /// Does a short slice of the scoring.
+    /// Does a short slice of the work.
     void advance();
-    bool isScoring() const;
+    bool isWorking() const { return isScoring() || (!held_ && board_ && board_->hasWork()); }
     bool isReadingCache() const { return isScoring() && run_->isReadingCache(); }
 
     Snapshot snapshot();
 
 private:
     void beginSlowStep(Activity activity, const std::filesystem::path& subject);
+    bool isScoring() const;
+    void runModel();
+    void replaceRun(std::unique_ptr<Run> run);
     void halt();
     void removeDemoSets();
     bool isDemoSet(const SetView& set) const;
     void refreshScores();
+    void choicesChanged();
+    ClassList classes() const;
     void relabel();
     void startAfterCancel();
     Progress progress() const;
@@ -54,6 +67,9 @@ private:
     std::optional<DemoFolder> demo_;
     SetCollection sets_;
     std::unique_ptr<Run> run_;
+    ScoreChoices choices_;
+    std::uint64_t scales_ = 0;
+    std::optional<ScoreBoard> board_; ///< With a run.
     std::optional<Activity> held_;
     std::optional<Progress> slowStep_;
     std::string classNote_;

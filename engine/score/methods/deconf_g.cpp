@@ -8,7 +8,7 @@ constinit const ScoreMethod deconfGScore{
     .title = "DeConf g",
     .summary =
         "The learned divisor. It acts as a temperature, is no probability, and is often higher on outliers.",
-    .need = ScoreNeed::TrainedDecomposition,
-    .score = [](const ScoreInput& input) -> double { return input.outputs.g.front(); }};
+    .needs = {.trainedDecomposition = true},
+    .score = [](const ScoreInput& input, const ScoreSettings&) -> double { return input.outputs.g.front(); }};
 
 } // namespace oodscope

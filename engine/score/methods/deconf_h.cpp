@@ -9,7 +9,9 @@ constinit const ScoreMethod deconfHScore{
     .id = "deconf_h",
     .title = "DeConf h",
     .summary = "How like its nearest class the image is, before the division by g.",
-    .need = ScoreNeed::TrainedDecomposition,
-    .score = [](const ScoreInput& input) -> double { return std::ranges::max(input.outputs.h); }};
+    .needs = {.trainedDecomposition = true},
+    .score = [](const ScoreInput& input, const ScoreSettings&) -> double {
+        return std::ranges::max(input.outputs.h);
+    }};
 
 } // namespace oodscope

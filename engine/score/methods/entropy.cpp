@@ -6,7 +6,7 @@
 namespace oodscope {
 namespace {
 
-double negativeEntropy(const ScoreInput& input) {
+double negativeEntropy(const ScoreInput& input, const ScoreSettings& /*settings*/) {
     double sum = 0;
     for (const double logProbability : input.logProbabilities) {
         sum += std::exp(logProbability) * logProbability;

@@ -8,10 +8,9 @@
 namespace oodscope {
 namespace {
 
-constexpr double exponent = 0.1;
-constexpr std::size_t mostClasses = 100;
-
-double negativeGeneralisedEntropy(const ScoreInput& input) {
+double negativeGeneralisedEntropy(const ScoreInput& input, const ScoreSettings& settings) {
+    const double exponent = settings.genGamma;
+    const auto mostClasses = static_cast<std::size_t>(settings.genClasses);
     std::vector<double> others = input.logProbabilities;
     others.erase(others.begin() + static_cast<std::ptrdiff_t>(input.predicted));
     if (others.size() >= mostClasses) {
@@ -32,6 +31,7 @@ constinit const ScoreMethod genScore{
     .id = "gen",
     .title = "GEN",
     .summary = "Minus the generalised entropy, which notices small probabilities that Shannon's overlooks.",
+    .parameters = {"gen_gamma", "gen_m"},
     .score = negativeGeneralisedEntropy};
 
 } // namespace oodscope

@@ -7,7 +7,9 @@ constinit const ScoreMethod maxLogitScore{
     .id = "maxlogit",
     .title = "Max logit",
     .summary = "The largest logit, before softmax hides its size.",
-    .need = ScoreNeed::TrueLogits,
-    .score = [](const ScoreInput& input) -> double { return input.outputs.logits[input.predicted]; }};
+    .needs = {.trueLogits = true},
+    .score = [](const ScoreInput& input, const ScoreSettings&) -> double {
+        return input.outputs.logits[input.predicted];
+    }};
 
 } // namespace oodscope

@@ -3,10 +3,11 @@
 
 namespace oodscope {
 
-constinit const ScoreMethod mspScore{.id = "msp",
-                                     .title = "Max softmax",
-                                     .summary = "The probability that the model gives its predicted class.",
-                                     .isLogOdds = true,
-                                     .score = [](const ScoreInput& input) { return input.logOdds; }};
+constinit const ScoreMethod mspScore{
+    .id = "msp",
+    .title = "Max softmax",
+    .summary = "The probability that the model gives its predicted class.",
+    .isLogOdds = true,
+    .score = [](const ScoreInput& input, const ScoreSettings&) { return input.logOdds; }};
 
 } // namespace oodscope

@@ -19,7 +19,7 @@ LoadedModel load(const QString& name, const Preprocessing& preprocessing = test:
 }
 
 std::vector<float> rowOf(const LoadedModel& model, const std::vector<std::uint8_t>& pixels) {
-    const auto lane = model.executor->openLane();
+    const auto lane = model.runnable.executor->openLane();
     std::ranges::copy(pixels, lane->pixels().begin());
     const std::size_t width = model.info.layout.rowWidth();
     const auto row = lane->run().first(width);

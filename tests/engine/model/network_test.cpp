@@ -58,7 +58,8 @@ private slots:
         for (int round = 0; round < 20; ++round) {
             const Preprocessing preprocessing{.size = {17 + round, 50 - round}};
             const NativeModel built = test::realisticModel(randomSpec(random), preprocessing);
-            const auto executor = makeExecutor(recognise(built.weights).model, preprocessing, c10::kCPU);
+            const auto executor =
+                makeRunnable(recognise(built.weights).model, preprocessing, c10::kCPU).executor;
             const at::Tensor images = test::madeUpImages(executor->batchSize(), preprocessing.size, round);
             const at::Tensor eager =
                 forward(built, Normaliser(preprocessing, 3, c10::kCPU)(images)).rows().flatten();
@@ -85,7 +86,7 @@ private slots:
             const Preprocessing preprocessing{.size = spec.usualInput()};
             const Network network = buildResNet(spec);
             const auto executor =
-                makeExecutor({network, initialWeights(network, 1)}, preprocessing, c10::kCPU);
+                makeRunnable({network, initialWeights(network, 1)}, preprocessing, c10::kCPU).executor;
             const auto lane = executor->openLane();
             const at::Tensor copies =
                 test::madeUpImages(1, preprocessing.size, 1)

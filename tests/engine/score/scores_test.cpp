@@ -12,7 +12,7 @@ namespace {
 double scoreOf(std::string_view id, const ImageOutputs& outputs) {
     ScoreInput input;
     input.assign(outputs);
-    return scoreRegistry()[indexOfScore(id)]->score(input);
+    return scoreRegistry()[indexOfScore(id)]->score(input, {});
 }
 
 double scoreOf(std::string_view id, const std::vector<float>& logits) {
@@ -87,17 +87,6 @@ private slots:
         const std::vector<float> zeroFeature{10, -5, 0, 0};
         QCOMPARE(Quotient::of(layout.split(zeroFeature))->g(), 1.0);
         QVERIFY(!Quotient::of({.logits = row}));
-    }
-
-    void theRegistrySaysWhatAModelCannotGive() {
-        const ModelInfo model{.hasTrueLogits = false, .decomposition = Decomposition::Derived};
-        QStringList ruledOut;
-        for (const ScoreInfo& score : describeScores(&model)) {
-            if (!score.unavailable.empty()) {
-                ruledOut << QString::fromStdString(score.id);
-            }
-        }
-        QCOMPARE(ruledOut.join(' '), "maxlogit energy deconf_h deconf_g");
     }
 };
 OODSCOPE_TEST(ScoresTest)

@@ -1,4 +1,4 @@
-#include "score/method.h"
+#include "score/score_input.h"
 
 #include <algorithm>
 #include <cmath>
@@ -31,6 +31,18 @@ void ScoreInput::assign(const ImageOutputs& imageOutputs) {
     logProbabilities.resize(logits.size());
     std::ranges::transform(logits, logProbabilities.begin(),
                            [&](double logit) { return logit - top + logConfidence; });
+}
+
+double ScoreInput::confidenceAt(double temperature) const {
+    if (temperature == 1) {
+        return std::exp(logProbabilities[predicted]);
+    }
+    const double top = outputs.logits[predicted];
+    double sum = 0;
+    for (const double logit : outputs.logits) {
+        sum += std::exp((logit - top) / temperature);
+    }
+    return 1 / sum;
 }
 
 } // namespace oodscope

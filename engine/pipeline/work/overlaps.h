@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/snapshot.h"
+
+#include <map>
+
+namespace oodscope {
+
+/// The same image under two roles flatters or spoils every figure, so each set says what it shares.
+class Overlaps {
+public:
+    void addNotes(std::vector<SetView>& sets);
+
+private:
+    struct Contents {
+        std::size_t scored = 0;
+        ContentId first{}; ///< It changes with the preprocessing.
+        std::vector<ContentId> sorted;
+    };
+
+    const std::vector<ContentId>& contentsOf(const SetView& set);
+
+    std::map<SetId, Contents> contents_; ///< Of finished sets, so that each is sorted once.
+};
+
+} // namespace oodscope

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "pipeline/work/run.h"
+
+namespace oodscope {
+
+/// What the user has asked of the scores.
+struct ScoreChoices {
+    std::size_t chosen = 0;
+    std::vector<std::size_t> requested;
+    ScoreSettings settings;
+    std::shared_ptr<const DecisionRule> rule;
+    std::shared_ptr<const FittedScore> fittedByRule; ///< Null when the rule's score has no statistics.
+
+    bool isRuled(std::size_t score) const { return rule && score == chosen; }
+};
+
+/// Why the model rules the score out, whatever the sets; empty when it does not.
+std::string whyModelCannot(std::size_t score, const Run& run);
+/// Why the model or the sets' roles do.
+std::string whyUnavailable(std::size_t score, const Run& run, const SetCollection& sets,
+                           const ScoreChoices& choices);
+
+/// Everything but the model that a score's values depend on. They hold for as long as this text stays the
+/// same.
+std::string basisOf(std::size_t score, const SetCollection& sets, const ScoreChoices& choices);
+
+/// Throws InputError when a number is out of range or RTL's base is not a Direct score.
+void checkSettings(const ScoreSettings& settings);
+
+/// The choices that put a rule in force. Throws InputError unless the run's model is the rule's.
+ScoreChoices choicesUnder(std::shared_ptr<const DecisionRule> rule, const Run& run);
+
+} // namespace oodscope

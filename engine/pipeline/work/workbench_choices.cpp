@@ -1,0 +1,109 @@
+// The requests to a Workbench that choose how the outputs are read.
+#include "core/error.h"
+#include "pipeline/work/workbench.h"
+#include "score/registry.h"
+
+#include <format>
+
+namespace oodscope {
+
+void Workbench::chooseScore(const std::string& id) {
+    const std::size_t score = indexOfScore(id);
+    if (const std::string reason = snapshot().scores[score].unavailable; !reason.empty()) {
+        throw InputError("The score " + id + " is not available. " + reason);
+    }
+    if (std::exchange(choices_.chosen, score) != score) {
+        choices_.rule.reset();
+    }
+    choicesChanged();
+}
+
+void Workbench::requestScores(const std::vector<std::string>& ids) {
+    std::vector<std::size_t> scores(ids.size());
+    std::ranges::transform(ids, scores.begin(), indexOfScore);
+    choices_.requested = std::move(scores);
+    choicesChanged();
+}
+
+void Workbench::chooseScoreSettings(const ScoreSettings& settings) {
+    checkSettings(settings);
+    if (std::exchange(choices_.settings, settings) != settings) {
+        choices_.rule.reset();
+        choicesChanged();
+    }
+}
+
+void Workbench::chooseTemperature(Temperature temperature) {
+    if (!(temperature.value >= Temperature::least && temperature.value <= Temperature::most)) {
+        throw InputError(
+            std::format("The temperature must be from {} to {}.", Temperature::least, Temperature::most));
+    }
+    state_.temperature = temperature;
+    relabel();
+}
+
+void Workbench::chooseBins(int bins) {
+    if (bins < 1 || bins > Snapshot::mostBins) {
+        throw InputError("The number of bins must be from 1 to " + std::to_string(Snapshot::mostBins) + ".");
+    }
+    state_.bins = bins;
+    relabel();
+}
+
+void Workbench::applyRule(const std::shared_ptr<const DecisionRule>& rule, const std::stop_token& stop) {
+    if (!rule) {
+        choices_.rule.reset();
+        relabel();
+        choicesChanged();
+        return;
+    }
+    if (!run_) {
+        throw InputError("Open the model of " + rule->name + " first.");
+    }
+    std::unique_ptr<Run> reopened;
+    if (run_->info().preprocessing != rule->preprocessing) {
+        beginSlowStep(Activity::LoadingModel, run_->request().path);
+        ModelRequest request = run_->request();
+        request.preprocessing = PreprocessingChoices::allOf(rule->preprocessing);
+        try {
+            reopened = std::make_unique<Run>(std::move(request), stop);
+        } catch (const InputError& error) {
+            throw InputError(rule->name + " was made for another model: " + error.what());
+        }
+    }
+    ScoreChoices ruled = choicesUnder(rule, reopened ? *reopened : *run_);
+    if (reopened) {
+        halt();
+        replaceRun(std::move(reopened));
+    }
+    ruled.requested = std::move(choices_.requested);
+    choices_ = std::move(ruled);
+    chooseTemperature({.value = std::clamp(rule->temperature, Temperature::least, Temperature::most)});
+    choicesChanged();
+}
+
+void Workbench::choicesChanged() {
+    changed_ = true;
+    // A cancelled run stays so. Cancelled work on one score does not hold up another.
+    if (sets_.totals().waiting == 0) {
+        startAfterCancel();
+    }
+}
+
+// The model's own list has aliases too, so it stays when the rule only repeats it.
+ClassList Workbench::classes() const {
+    const ClassList& own = run_->classes();
+    if (!choices_.rule || choices_.rule->classes.size() != run_->info().layout.classes) {
+        return own;
+    }
+    ClassList named;
+    bool areNumbers = true;
+    for (const std::string& name : choices_.rule->classes) {
+        areNumbers &= name == std::to_string(named.size());
+        named.push_back({.shown = name});
+    }
+    const auto shown = [](const auto& entry) { return entry.shown; };
+    return areNumbers || std::ranges::equal(own, named, {}, shown, shown) ? own : named;
+}
+
+} // namespace oodscope

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "score/batch.h"
+#include "score/statistics.h"
+
+namespace oodscope {
+
+/// What a score is fitted on: all the reference images, or all but one fold of them.
+class Fitting {
+public:
+    /// With fewer different images than this, nothing is fitted.
+    static constexpr std::size_t leastImages = 10;
+
+    /// `lastLayer` is empty for a model with none. `whole` is the fitting on all images, for a fold's.
+    Fitting(OutputRows images, const Statistics& lastLayer, const ScoreSettings& settings,
+            std::stop_token stop, const Fitting* whole = nullptr)
+        : images_(std::move(images)), lastLayer_(lastLayer), settings_(settings), stop_(std::move(stop)),
+          whole_(whole) {}
+
+    const OutputRows& images() const { return images_; }
+    const Statistics& lastLayer() const { return lastLayer_; }
+    const ScoreSettings& settings() const { return settings_; }
+    std::int64_t count() const { return std::ssize(images_.rows); }
+    std::int64_t width() const { return static_cast<std::int64_t>(images_.layout.features); }
+    std::int64_t classes() const { return static_cast<std::int64_t>(images_.layout.classes); }
+
+    /// Choices such as k or a rank must be the same in every fold, so they are made from this.
+    const Fitting& whole() const { return whole_ != nullptr ? *whole_ : *this; }
+    bool isFold() const { return whole_ != nullptr; }
+    /// Too few images for a covariance to be trusted as it is.
+    bool isScarce() const { return whole().count() < 10 * width(); }
+
+    void forEach(const std::function<void(const OutputBatch&)>& use) const {
+        forEachBatch(images_, stop_, use);
+    }
+    at::Tensor map(const std::function<at::Tensor(const OutputBatch&)>& compute) const {
+        return mapBatches(images_, stop_, compute);
+    }
+    /// The mean over the images of what `compute` gives for each.
+    at::Tensor mean(const std::function<at::Tensor(const OutputBatch&)>& compute) const;
+
+    /// Statistics that several scores use are worked out once for each fitting.
+    const Statistics& shared(const std::string& name,
+                             const std::function<Statistics(const Fitting&)>& fit) const;
+
+private:
+    OutputRows images_;
+    const Statistics& lastLayer_;
+    const ScoreSettings& settings_;
+    std::stop_token stop_;
+    const Fitting* whole_;
+    mutable std::map<std::string, Statistics> shared_;
+};
+
+} // namespace oodscope
