@@ -14,7 +14,8 @@ if(OODSCOPE_DEVICE_CHECK_ONLY)
     return()
 endif()
 
-oodscope_module(formats USES core LIBRARIES nlohmann_json::nlohmann_json zip::zip xxhash::xxhash)
+find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
+oodscope_module(formats USES core LIBRARIES nlohmann_json::nlohmann_json zip::zip xxhash::xxhash OpenSSL::Crypto)
 oodscope_module(model_files FOLDER model/files USES core formats model LIBRARIES LibTorch::LibTorch)
 oodscope_module(images USES core
     LIBRARIES opencv_core opencv_imgproc opencv_imgcodecs libjpeg-turbo::jpeg png::png TIFF::TIFF)

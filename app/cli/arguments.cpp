@@ -1,139 +1,41 @@
-#include "app/cli/commands.h"
-
-#include <CLI/CLI.hpp>
-
-#include <cmath>
-#include <regex>
+#include "app/cli/flags.h"
 
 namespace oodscope {
 namespace {
 
-template <typename Enum, std::size_t Count>
-std::map<std::string, Enum> byName(const std::array<std::string_view, Count>& names) {
-    std::map<std::string, Enum> values;
-    for (std::size_t index = 0; index < Count; ++index) {
-        values.emplace(names[index], static_cast<Enum>(index));
-    }
-    return values;
-}
-
-template <typename Target, typename Enum>
-CLI::Option* addChoice(CLI::App& app, const std::string& flag, Target& target,
-                       std::map<std::string, Enum> values, const std::string& help) {
-    const auto isName = CLI::IsMember(values);
-    return app
-        .add_option_function<std::string>(
-            flag,
-            [&target, values = std::move(values)](const std::string& name) { target = values.at(name); },
-            help)
-        ->check(isName);
-}
-
-void addSize(CLI::App& app, std::optional<PixelSize>& size) {
-    const auto parse = [&size](const std::string& text) {
-        std::smatch match;
-        if (!std::regex_match(text, match, std::regex(R"((\d{1,6})(?:[xX](\d{1,6}))?)"))) {
-            throw CLI::ValidationError("--size", "give one number, or HxW as in 224x320");
-        }
-        size = PixelSize{.width = std::stoi(match[match[2].matched ? 2 : 1]), .height = std::stoi(match[1])};
-    };
-    app.add_option_function<std::string>("--size", parse, "The model's input size in pixels")
-        ->type_name("N|HxW");
-}
-
-void addChannels(CLI::App& app, const std::string& flag, std::optional<ChannelValues>& target,
-                 const std::string& help) {
-    const auto store = [&target, flag](const std::vector<double>& values) {
-        if (values.size() != 1 && values.size() != Picture::channels) {
-            throw CLI::ValidationError(flag, "give three numbers, or one for all channels");
-        }
-        target = ChannelValues{values.front(), values[values.size() / 2], values.back()};
-    };
-    app.add_option_function<std::vector<double>>(flag, store, help)
-        ->delimiter(',')
-        ->allow_extra_args(false)
-        ->type_name("R,G,B");
-}
-
-void addDevice(CLI::App& app, DeviceChoice& device) {
-    const auto parse = [&device](const std::string& text) {
-        std::smatch match;
-        if (!std::regex_match(text, match, std::regex(R"(auto|cpu|cuda(?::(\d{1,2}))?)"))) {
-            throw CLI::ValidationError("--device", "give auto, cpu, cuda or cuda:N");
-        }
-        using Kind = DeviceChoice::Kind;
-        device = {text == "auto"  ? Kind::Auto
-                  : text == "cpu" ? Kind::Cpu
-                                  : Kind::Cuda,
-                  match[1].matched ? std::stoi(match[1]) : 0};
-    };
-    app.add_option_function<std::string>("--device", parse, "Where the model runs [auto]")
-        ->type_name("auto|cpu|cuda[:N]");
-}
-
-/// A mistyped folder should cost a moment, not a whole run.
-CLI::Option* addOutput(CLI::App& app, const std::string& flag, std::filesystem::path& file,
-                       const std::string& help) {
-    const auto check = [](const std::string& text) -> std::string {
-        std::error_code unknown;
-        if (text.empty() || std::filesystem::is_directory(text, unknown)) {
-            return "give the name of a file, not of a folder";
-        }
-        const std::filesystem::path folder = std::filesystem::absolute(text).parent_path();
-        return std::filesystem::is_directory(folder, unknown)
-                   ? ""
-                   : "the folder " + folder.string() + " does not exist";
-    };
-    return app.add_option(flag, file, help)->check(check)->type_name("FILE");
-}
-
-void addModelOptions(CLI::App& app, ModelRequest& model) {
+void addModel(CLI::App& app, ModelRequest& model) {
     app.add_option("model", model.path, "A checkpoint, a TorchScript file or a timm model's folder")
         ->required()
         ->type_name("PATH");
-    app.add_option("--classes", model.classesFile, "Class names in the model's order")->type_name("FILE");
-    PreprocessingChoices& input = model.preprocessing;
-    addSize(app, input.size);
-    addChoice(app, "--resize", input.resize, byName<Resize>(resizeNames),
-              "How an image is fitted to that size");
-    app.add_option("--crop", input.crop, "The share of the shorter side that a crop keeps");
-    addChoice(app, "--interpolation", input.interpolation, byName<Interpolation>(interpolationNames),
-              "The resizing filter");
-    addChannels(app, "--mean", input.mean, "Subtracted from pixels in 0..1");
-    addChannels(app, "--std", input.std, "What they are then divided by");
-    app.add_flag_callback("--bgr", [&input] { input.bgr = true; }, "The model takes B, G, R");
     addDevice(app, model.device);
 }
 
-void addResultOptions(CLI::App& app, ResultOptions& results) {
-    app.add_option("--scores", results.scores, "The scores to report; the first gives the verdict [auto]")
-        ->delimiter(',')
-        ->allow_extra_args(false)
-        ->type_name("ID,ID|all");
-    const auto setKeep = [&results](double keep) {
-        if (!(keep > 0 && keep < 1)) {
-            throw CLI::ValidationError("--keep", "give a share between 0 and 1, such as 0.95");
+void addModelOptions(CLI::App& app, ModelRequest& model) {
+    addModel(app, model);
+    addInputFlags(app, "--", model);
+}
+
+void addNoCache(CLI::App& app, ModelRequest& model) {
+    app.add_flag_callback(
+        "--no-cache", [&model] { model.useCache = false; }, "Neither read nor write cached outputs");
+}
+
+void addSecondModel(CLI::App& app, ModelRequest& against) {
+    CLI::App& group = *app.add_option_group("A second model", "It has its own classes and preprocessing");
+    CLI::Option* path =
+        group.add_option("--against", against.path, "Score the same sets with this model too")
+            ->type_name("PATH");
+    addInputFlags(group, "--against-", against);
+    for (CLI::Option* option : group.get_options()) {
+        if (option->get_name().starts_with("--against-")) {
+            option->needs(path);
         }
-        results.keep = keep;
-    };
-    const auto setThreshold = [&results](double threshold) {
-        if (!std::isfinite(threshold)) {
-            throw CLI::ValidationError("--threshold", "give a finite number");
-        }
-        results.threshold = threshold;
-    };
-    CLI::Option* keep =
-        app.add_option_function<double>("--keep", setKeep, "The share of ID images to accept [0.95]");
-    app.add_option_function<double>("--threshold", setThreshold,
-                                    "Accept images that score at least this (msp is in log-odds)")
-        ->excludes(keep);
-    app.add_option("--bins", results.bins, "Bins for the calibration figures")->capture_default_str();
-    addOutput(app, "--csv", results.csv, "Write a row for each image");
-    addOutput(app, "--json", results.json, "Write the figures for each set");
+    }
 }
 
 void addScoreOptions(CLI::App& app, ScoreCommand& score) {
     addModelOptions(app, score.model);
+    addNoCache(app, score.model);
     const std::map<Role, std::string> help{
         {Role::Fit, "A sample of the training images"},
         {Role::Id, "In-distribution images that the model was not trained on"},
@@ -146,9 +48,19 @@ void addScoreOptions(CLI::App& app, ScoreCommand& score) {
             ->type_name("DIR");
     }
     sets->require_option(1, 0);
-    addResultOptions(app, score.results);
-    app.add_flag_callback(
-        "--no-cache", [&score] { score.model.useCache = false; }, "Neither read nor write cached outputs");
+    addResultFlags(app, score.results);
+    addSecondModel(app, score.against);
+}
+
+void addApplyOptions(CLI::App& app, ApplyCommand& apply) {
+    app.add_option("threshold", apply.threshold, "From --export-threshold, or from the window")
+        ->required()
+        ->type_name("FILE.json");
+    addModel(app, apply.model);
+    app.add_option("folder", apply.folder, "The images to judge")->required()->type_name("DIR");
+    addNoCache(app, apply.model);
+    addOutput(app, "--csv", apply.files.csv, "Write a row for each image, readable or not");
+    addOutput(app, "--json", apply.files.json, "Write the folder's figures");
 }
 
 void addTrainOptions(CLI::App& app, TrainingRequest& train) {
@@ -163,7 +75,7 @@ void addTrainOptions(CLI::App& app, TrainingRequest& train) {
     app.add_option("--arch", train.architecture, "The network, such as resnet20 or resnet18")
         ->required()
         ->type_name("NAME");
-    addSize(app, train.size);
+    addSize(app, "--size", train.size);
     app.add_option("--epochs", train.epochs, "Passes over the data")
         ->check(CLI::Range(1, 100000))
         ->capture_default_str();
@@ -187,11 +99,14 @@ Command parseCommandLine(int argc, char** argv) {
     CLI::App& demoOptions = addCommand("demo", "Score the embedded demo and print its summary", demo);
     demoOptions.add_flag_callback(
         "--plain", [&demo] { demo.model = DemoModel::Plain; }, "Use the twin with a linear head");
-    addResultOptions(demoOptions, demo.results);
+    demoOptions.add_flag("--against-twin", demo.againstTwin, "Compare it with the demo's other model");
+    addResultFlags(demoOptions, demo.results);
     InfoCommand info{.model = {.useCache = false}};
     addModelOptions(addCommand("info", "Say what a model is and how it would be run", info), info.model);
     ScoreCommand score;
     addScoreOptions(addCommand("score", "Score folders of images", score), score);
+    ApplyCommand apply;
+    addApplyOptions(addCommand("apply", "Judge a folder by a threshold file", apply), apply);
     TrainingRequest train;
     addTrainOptions(addCommand("train", "Train a model from scratch", train), train);
 

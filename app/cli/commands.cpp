@@ -1,93 +1,85 @@
 #include "app/cli/commands.h"
 
+#include "app/cli/evaluation.h"
+#include "app/cli/model_summary.h"
+#include "app/cli/preparation.h"
 #include "app/cli/summary.h"
 #include "app/cli/table.h"
+#include "app/cli/waiting.h"
 #include "core/error.h"
 #include "pipeline/export.h"
+#include "pipeline/threshold_file.h"
 #include "resources/demo.h"
 
-#include <chrono>
 #include <format>
-#include <future>
 #include <iostream>
 
 namespace oodscope {
 namespace {
 
-/// Waits for the session, and throws what it refused.
-SnapshotPtr settled(Session& session) {
-    SnapshotPtr snapshot = session.wait();
-    if (snapshot->refusals.empty()) {
-        return snapshot;
-    }
-    const Refusal& refusal = snapshot->refusals.front();
-    if (refusal.causedByInput) {
-        throw InputError(refusal.message);
-    }
-    throw std::runtime_error(refusal.message);
-}
-
-/// Whole lines, ever further apart, so that a terminal and a log file both stay readable.
-SnapshotPtr scoreWithProgress(Session& session) {
-    session.resume();
-    auto result = std::async(std::launch::async, settled, std::ref(session));
-    using std::chrono::seconds;
-    for (seconds pause(1); result.wait_for(pause) == std::future_status::timeout;
-         pause = std::min(pause + seconds(1), seconds(30))) {
-        const Progress progress = session.snapshot()->progress;
-        std::cerr << std::format("Scored {} of {}", progress.done, progress.total);
-        if (progress.secondsLeft) {
-            std::cerr << std::format(", {:.0f} images/s, {:.0f} s left", progress.imagesPerSecond,
-                                     *progress.secondsLeft);
-        }
-        std::cerr << '\n';
-    }
-    return result.get();
-}
-
-/// Makes the first one active. Choosing each in turn has the session refuse any that it cannot give.
-std::vector<std::size_t> chooseScores(Session& session, const std::vector<std::string>& ids) {
-    std::vector<std::size_t> scores;
-    for (const std::string& id : ids) {
-        if (id == "all") {
-            std::ranges::copy(availableScores(*settled(session)), std::back_inserter(scores));
-        } else {
-            session.chooseScore(id);
-            scores.push_back(settled(session)->activeScore);
-        }
-    }
-    session.chooseScore(session.snapshot()->scores[scores.at(0)].id);
-    return scores;
-}
-
-/// For a paused session that has been given its model and sets.
-void scoreAndReport(Session& session, const ResultOptions& options) {
-    if (!options.csv.empty() && options.csv == options.json) {
-        throw InputError("--csv and --json name the same file.");
-    }
-    session.chooseBins(options.bins);
-    ExportChoices choices{.scores = chooseScores(session, options.scores)};
-    const SnapshotPtr snapshot = scoreWithProgress(session);
-    choices.threshold = options.threshold ? options.threshold : thresholdKeeping(*snapshot, options.keep);
-
-    printModel(std::cout, *snapshot);
-    printResults(std::cout, *snapshot, reportOn(*snapshot, choices), options.keep);
+/// The summary is out first, since a file may be standard output too.
+void writeFiles(const Findings& findings, const OutputFiles& files) {
     std::cout.flush();
-    if (!options.csv.empty()) {
-        exportCsv(*snapshot, choices, options.csv);
+    if (!files.csv.empty()) {
+        exportCsv(*findings.snapshot, {findings.scores, findings.threshold}, files.csv);
     }
-    if (!options.json.empty()) {
-        exportJson(*snapshot, choices, options.json);
+    if (!files.json.empty()) {
+        exportFindings(findings, files.json);
     }
+    if (!files.threshold.empty()) {
+        exportThreshold(*findings.snapshot, *findings.goal, files.threshold);
+        std::cout << "\nWrote " << printable(files.threshold.string())
+                  << ", and its arrays beside it. Keep the two together.\n";
+    }
+}
+
+/// A cut in one model's units means nothing for another.
+ResultOptions forSecondModel(ResultOptions options) {
+    if (std::holds_alternative<FixedCut>(options.goal)) {
+        options.goal = KeepShare{};
+    }
+    options.files = {};
+    return options;
+}
+
+/// For paused sessions. The first has been given its model and folders; the second, if any, its model.
+void scoreAndReport(Session& session, Session* second, const ResultOptions& options) {
+    deriveSets(session, options.derivations);
+    Evaluation evaluation(session, options);
+    std::optional<Evaluation> secondEvaluation;
+    if (second != nullptr) {
+        second->mirrorSets(session.snapshot());
+        secondEvaluation.emplace(*second, forSecondModel(options));
+    }
+    Findings findings = evaluation.run();
+    if (secondEvaluation) {
+        findings.against = std::make_shared<const Findings>(secondEvaluation->run());
+    }
+    printFindings(std::cout, findings);
+    writeFiles(findings, options.files);
+}
+
+void openPaused(Session& session, ModelRequest model) {
+    session.pause();
+    session.openModel(std::move(model));
+    settled(session);
 }
 
 } // namespace
 
 void run(const DemoCommand& command) {
+    checkFiles(command.results.files, {});
+    const auto open = [](Session& session, DemoModel model) {
+        session.pause();
+        session.openDemo(demoArchive(), model);
+    };
     Session session;
-    session.pause();
-    session.openDemo(demoArchive(), command.model);
-    scoreAndReport(session, command.results);
+    open(session, command.model);
+    std::optional<Session> twin;
+    if (command.againstTwin) {
+        open(twin.emplace(), command.model == DemoModel::Plain ? DemoModel::DeConf : DemoModel::Plain);
+    }
+    scoreAndReport(session, twin ? &*twin : nullptr, command.results);
 }
 
 void run(const InfoCommand& command) {
@@ -97,16 +89,46 @@ void run(const InfoCommand& command) {
 }
 
 void run(const ScoreCommand& command) {
+    checkFiles(command.results.files, {command.model.path, command.model.classesFile, command.against.path,
+                                       command.against.classesFile});
     Session session;
-    session.pause();
-    session.openModel(command.model);
-    settled(session);
+    openPaused(session, command.model);
+    std::optional<Session> second;
+    if (!command.against.path.empty()) {
+        ModelRequest against = command.against;
+        against.device = command.model.device;
+        against.useCache = command.model.useCache;
+        openPaused(second.emplace(), std::move(against));
+    }
     for (const auto& [role, folders] : command.folders) {
         for (const std::filesystem::path& folder : folders) {
             session.addSet(folder, role);
         }
     }
-    scoreAndReport(session, command.results);
+    scoreAndReport(session, second ? &*second : nullptr, command.results);
+}
+
+void run(const ApplyCommand& command) {
+    checkFiles(command.files, {command.threshold, command.model.path});
+    const std::shared_ptr<const DecisionRule> rule = readThreshold(command.threshold);
+    ModelRequest model = command.model;
+    model.preprocessing = PreprocessingChoices::allOf(rule->preprocessing);
+    Session session;
+    openPaused(session, std::move(model));
+    session.applyRule(rule);
+    settled(session);
+    session.addSet(command.folder, Role::Audit);
+    const SnapshotPtr snapshot = finish(session, [&](const Snapshot& now) {
+        if (const std::string& reason = now.scores[now.chosenScore].unavailable; !reason.empty()) {
+            throw InputError(std::format("The score of {} is not available. {}", rule->name, reason));
+        }
+    });
+    if (snapshot->rule != rule || snapshot->scores[snapshot->activeScore].id != rule->score) {
+        throw std::runtime_error(rule->name + " did not stay in force, so there are no verdicts.");
+    }
+    const Findings findings = findingsOn(snapshot, {.threshold = rule->cut});
+    printApplication(std::cout, findings);
+    writeFiles(findings, command.files);
 }
 
 void run(const TrainingRequest& command) {

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "core/reliability.h"
+#include "core/threshold_goal.h"
 #include "pipeline/session.h"
-#include "pipeline/threshold.h"
 #include "pipeline/training.h"
 
 #include <map>
@@ -9,19 +10,40 @@
 
 namespace oodscope {
 
-/// How results are judged and where they go.
-struct ResultOptions {
-    std::vector<std::string> scores{
-        "auto"}; ///< The first gives the verdict; "all" stands for every available one.
-    double keep = defaultKeep;
-    std::optional<double> threshold; ///< In place of `keep`.
-    int bins = Snapshot().bins;
+/// Stands, in a list of scores, for every available one that does not run the model again.
+inline constexpr std::string_view allScores = "all";
+
+/// An empty path is not written.
+struct OutputFiles {
     std::filesystem::path csv;
     std::filesystem::path json;
+    std::filesystem::path threshold;
+};
+
+/// Sets to make from the given ones.
+struct Derivations {
+    std::vector<std::string> heldOut; ///< Sub-folders or images of an id set.
+    std::optional<double> fitShare;
+    std::uint64_t seed = 0;
+    std::vector<StandIn> standIns;
+};
+
+/// How results are judged and where they go.
+struct ResultOptions {
+    std::vector<std::string> scores; ///< As they were named; the first gives the verdict.
+    bool picksBest = false;
+    ScoreSettings settings;
+    ThresholdGoal goal;
+    Temperature temperature; ///< Its value is yet to be found when it isFitted.
+    int bins = Snapshot().bins;
+    Binning binning = Binning::EqualWidth;
+    Derivations derivations;
+    OutputFiles files;
 };
 
 struct DemoCommand {
     DemoModel model = DemoModel::DeConf;
+    bool againstTwin = false;
     ResultOptions results;
 };
 
@@ -31,8 +53,16 @@ struct InfoCommand {
 
 struct ScoreCommand {
     ModelRequest model;
+    ModelRequest against; ///< With an empty path, there is no second model.
     std::map<Role, std::vector<std::filesystem::path>> folders;
     ResultOptions results;
+};
+
+struct ApplyCommand {
+    std::filesystem::path threshold;
+    ModelRequest model;
+    std::filesystem::path folder;
+    OutputFiles files;
 };
 
 /// The call was for help or was wrong, and that has been printed.
@@ -40,7 +70,7 @@ struct Answered {
     bool wasWrong = false;
 };
 
-using Command = std::variant<Answered, DemoCommand, InfoCommand, ScoreCommand, TrainingRequest>;
+using Command = std::variant<Answered, DemoCommand, InfoCommand, ScoreCommand, ApplyCommand, TrainingRequest>;
 
 Command parseCommandLine(int argc, char** argv);
 
@@ -48,6 +78,7 @@ Command parseCommandLine(int argc, char** argv);
 void run(const DemoCommand& command);
 void run(const InfoCommand& command);
 void run(const ScoreCommand& command);
+void run(const ApplyCommand& command);
 void run(const TrainingRequest& command);
 
 } // namespace oodscope

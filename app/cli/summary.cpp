@@ -1,5 +1,7 @@
 #include "app/cli/summary.h"
 
+#include "app/cli/figure_tables.h"
+#include "app/cli/model_summary.h"
 #include "app/cli/table.h"
 #include "pipeline/selection.h"
 #include "pipeline/threshold.h"
@@ -10,80 +12,94 @@
 namespace oodscope {
 namespace {
 
-std::string percent(double rate) {
-    return std::format("{:.2f} %", 100 * rate);
-}
-
-void printSets(std::ostream& stream, const Snapshot& snapshot, const Report& report) {
-    std::vector<TableRow> rows{{"Set", "Role", "Found", "Scored", "Failed", "Skipped"}};
-    if (report.verdicts) {
+void printSets(std::ostream& stream, const Findings& findings) {
+    const Snapshot& snapshot = *findings.snapshot;
+    std::vector<TableRow> rows{{"Set", "Role", "Origin", "Found", "Scored", "Failed", "Skipped"}};
+    if (findings.threshold) {
         rows.front().insert(rows.front().end(), {"Flagged", "By chance"});
     }
     for (std::size_t index = 0; index < snapshot.sets.size(); ++index) {
         const SetView& set = snapshot.sets[index];
-        TableRow& row = rows.emplace_back(TableRow{set.name, std::string(nameOf(set.role))});
+        TableRow& row = rows.emplace_back(
+            TableRow{set.name, std::string(nameOf(set.role)), std::string(nameOf(set.origin))});
         for (const std::size_t count :
              {set.counts.found, set.counts.scored, set.counts.failed, set.counts.skipped}) {
             row.push_back(std::to_string(count));
         }
-        if (report.verdicts) {
-            const SetVerdicts& verdicts = report.verdicts->sets[index];
-            row.push_back(std::to_string(verdicts.flagged));
-            row.push_back(verdicts.expectedByChance ? std::format("{:.0f}", *verdicts.expectedByChance)
-                                                    : "-");
+        if (const auto& verdicts = findings.sets[index].verdicts) {
+            row.push_back(std::to_string(verdicts->flagged));
+            row.push_back(verdicts->expectedByChance ? std::format("{:.0f}", *verdicts->expectedByChance)
+                                                     : "-");
         }
     }
-    printTable(stream << '\n', rows, 2);
-}
-
-void printThreshold(std::ostream& stream, const Snapshot& snapshot, const Report& report, double keep) {
-    stream << '\n';
-    if (report.threshold) {
-        stream << std::format("Accept when {} >= {:.6g}", snapshot.scores[snapshot.activeScore].id,
-                              *report.threshold);
-        if (snapshot.scores[snapshot.activeScore].isLogOdds) {
-            stream << std::format(" in log-odds (a probability of {:.6g})",
-                                  1 / (1 + std::exp(-*report.threshold)));
-        }
-        stream << (report.verdicts->idKept
-                       ? ", which keeps " + percent(*report.verdicts->idKept) + " of the ID images.\n"
-                       : ".\n");
-    } else if (snapshot.idScores->empty()) {
-        stream
-            << "For a threshold, add in-distribution images that the model was not trained on, with --id.\n";
-    } else {
-        stream << std::format("A threshold that keeps {} needs at least {} ID images, and there are {}.\n",
-                              percent(keep), idImagesNeededToKeep(keep), snapshot.idScores->size());
-    }
-}
-
-void printCalibration(std::ostream& stream, const Snapshot& snapshot) {
-    std::vector<TableRow> rows{{"Set", "Labelled", "Accuracy", "ECE", "Noise floor", "NLL", "Brier"}};
+    printTable(stream << '\n', rows, 3);
     for (const SetView& set : snapshot.sets) {
-        if (const auto& figures = set.calibration) {
-            rows.push_back({set.name, std::to_string(figures->count), percent(figures->accuracy),
-                            percent(figures->ece), percent(figures->eceNoiseFloor),
-                            std::format("{:.4f}", figures->nll), std::format("{:.4f}", figures->brier)});
+        for (const std::string& note : set.notes) {
+            stream << printable(set.name + ": " + note) << '\n';
         }
-    }
-    if (rows.size() > 1) {
-        printTable(stream << '\n', rows, 1);
+        printProblems(stream, set.name, *set.failures);
     }
 }
 
-void printDetection(std::ostream& stream, const Snapshot& snapshot, const Report& report) {
-    std::vector<TableRow> rows{
-        {"Score", "Outliers", "AUROC", "TNR@TPR95", "FPR95 (OOD positive)", "AUPR-in", "AUPR-out"}};
-    for (const auto& [score, outliers, figures] : report.detection) {
-        rows.push_back({snapshot.scores[score].id, snapshot.find(outliers)->name, percent(figures.auroc),
-                        percent(figures.tnrAtTpr95), percent(figures.fpr95OodPositive),
-                        percent(figures.auprIn), percent(figures.auprOut)});
+std::string settingsOf(const ScoreInfo& score, const ScoreSettings& settings) {
+    std::string text = score.kind == ScoreKind::Pooled ? "rtl_base " + settings.rtlBase + ", " : "";
+    for (const ScoreParameter& parameter : scoreParameters) {
+        if (std::ranges::find(score.parameters, parameter.key) != score.parameters.end()) {
+            text += std::format("{} {}, ", parameter.key, settings.*parameter.value);
+        }
     }
-    if (rows.size() > 1) {
+    return text.empty() ? "" : "With " + text.substr(0, text.size() - 2) + ". ";
+}
+
+void printScores(std::ostream& stream, const Findings& findings) {
+    std::vector<TableRow> rows;
+    for (const std::size_t index : findings.scores) {
+        const ScoreInfo& score = findings.snapshot->scores[index];
+        if (std::string text = settingsOf(score, findings.snapshot->scoreSettings) + score.note;
+            !text.empty()) {
+            rows.push_back({score.id, std::move(text)});
+        }
+    }
+    for (const std::size_t index : findings.unavailable) {
+        const ScoreInfo& score = findings.snapshot->scores[index];
+        rows.push_back({score.id, "Not available. " + score.unavailable});
+    }
+    if (!rows.empty()) {
         printTable(stream << '\n', rows, 2);
-    } else if (!snapshot.idScores->empty()) {
-        stream << "\nFor AUROC and TNR@TPR95, add known outliers with --ood.\n";
     }
+}
+
+std::string ruleOf(const Findings& findings) {
+    const ScoreInfo& score = findings.snapshot->scores[findings.snapshot->activeScore];
+    std::string text = std::format("Accept when {} >= {:.6g}", score.id, *findings.threshold);
+    if (score.isLogOdds) {
+        text +=
+            std::format(" in log-odds (a probability of {:.6g})", 1 / (1 + std::exp(-*findings.threshold)));
+    }
+    return text;
+}
+
+void printThreshold(std::ostream& stream, const Findings& findings) {
+    stream << '\n';
+    if (!findings.threshold) {
+        stream
+            << (findings.snapshot->idScores->empty()
+                    ? "For a threshold, add in-distribution images that the model was not trained on, with "
+                      "--id."
+                    : "There is no threshold. " + findings.remark)
+            << '\n';
+        return;
+    }
+    if (!std::holds_alternative<FixedCut>(*findings.goal)) {
+        stream << "Goal: " << describeGoal(*findings.goal) << ".\n";
+    }
+    stream << ruleOf(findings)
+           << (findings.idKept ? ", which keeps " + percent(*findings.idKept) + " of the ID images.\n"
+                               : ".\n");
+    if (!findings.remark.empty()) {
+        stream << findings.remark << '\n';
+    }
+    printHeldOutRates(stream, findings);
 }
 
 void printLeastFamiliar(std::ostream& stream, const Snapshot& snapshot, const SetView& set) {
@@ -104,65 +120,51 @@ void printLeastFamiliar(std::ostream& stream, const Snapshot& snapshot, const Se
     }
 }
 
-std::vector<TableRow> modelRows(const ModelInfo& model) {
-    const bool derived = model.decomposition == Decomposition::Derived;
-    std::vector<TableRow> rows{{"Model", std::format("{}: {}, {} classes, on {}", model.name,
-                                                     model.architecture, model.layout.classes, model.device)},
-                               {"Head", model.head + (derived ? "; h and g are derived, not trained" : "")},
-                               {"Input", describe(model.preprocessing)}};
-    if (model.preprocessingOrigin == PreprocessingOrigin::Guessed) {
-        rows.push_back({"Note", "The preprocessing is a guess. State it with --size, --mean and --std."});
-    }
-    for (const std::string& note : model.notes) {
-        rows.push_back({"Note", note});
-    }
-    return rows;
-}
-
-} // namespace
-
-void printModel(std::ostream& stream, const Snapshot& snapshot) {
-    printTable(stream, modelRows(*snapshot.model), 2);
-}
-
-void printModelDetails(std::ostream& stream, const Snapshot& snapshot) {
-    const ModelInfo& model = *snapshot.model;
-    std::string scores;
-    for (const ScoreInfo& score : snapshot.scores) {
-        scores += score.unavailable.empty() ? score.id + " " : "";
-    }
-    constexpr std::size_t namesShown = 10;
-    std::string classes;
-    for (std::size_t index = 0; index < std::min(namesShown, model.layout.classes); ++index) {
-        classes += (index > 0 ? ", " : "") + (*snapshot.classNames)[index];
-    }
-    std::vector<TableRow> rows = modelRows(model);
-    rows.insert(rows.end(), {{"Format", model.format},
-                             {"Parameters", std::to_string(model.parameters)},
-                             {"Features", model.layout.features > 0 ? std::to_string(model.layout.features)
-                                                                    : "not found"},
-                             {"Classes", classes + (model.layout.classes > namesShown ? ", ..." : "")},
-                             {"Scores", scores},
-                             {"Hash", model.hash}});
-    printTable(stream, rows, 2);
-}
-
-void printResults(std::ostream& stream, const Snapshot& snapshot, const Report& report, double keep) {
-    printSets(stream, snapshot, report);
-    for (const SetView& set : snapshot.sets) {
-        for (const std::string& note : set.notes) {
-            stream << printable(set.name + ": " + note) << '\n';
-        }
-        printProblems(stream, set.name, *set.failures);
-    }
-    printThreshold(stream, snapshot, report, keep);
-    printCalibration(stream, snapshot);
-    printDetection(stream, snapshot, report);
+void printOneModel(std::ostream& stream, const Findings& findings, std::string_view flagPrefix) {
+    const Snapshot& snapshot = *findings.snapshot;
+    printModel(stream, snapshot, flagPrefix);
+    printSets(stream, findings);
+    printScores(stream, findings);
+    printThreshold(stream, findings);
+    printCalibration(stream, findings);
+    printDetection(stream, findings);
     for (const SetView& set : snapshot.sets) {
         if (set.role == Role::Audit) {
             printLeastFamiliar(stream, snapshot, set);
         }
     }
+}
+
+} // namespace
+
+void printFindings(std::ostream& stream, const Findings& findings) {
+    printOneModel(stream, findings, "--");
+    if (findings.against) {
+        printOneModel(stream << "\nAgainst\n\n", *findings.against, "--against-");
+        printSideBySide(stream, findings, *findings.against);
+    }
+}
+
+void printApplication(std::ostream& stream, const Findings& findings) {
+    const Snapshot& snapshot = *findings.snapshot;
+    const SetView& set = snapshot.sets.front();
+    const SetVerdicts& verdicts = *findings.sets.front().verdicts;
+    printModel(stream, snapshot);
+    printSets(stream, findings);
+    stream << '\n'
+           << ruleOf(findings) << ", as " << printable(snapshot.rule->name) << " says.\n"
+           << std::format("Accepted {} and rejected {}", verdicts.scored - verdicts.flagged,
+                          verdicts.flagged + set.counts.failed)
+           << (set.counts.failed > 0 ? std::format(", of which {} failed.\n", set.counts.failed) : ".\n");
+    if (!findings.idKept) {
+        stream << "The file was made without ID images, so there is no rate to compare this with.\n";
+    } else if (*findings.sets.front().isRejectedFarMoreThanId) {
+        stream << std::format(
+            "Warning: this folder is rejected far more often than ID was: {} against {}. It "
+            "holds many outliers, or its images differ from those that set the cut.\n",
+            percent(shareOf(verdicts.flagged, verdicts.scored).value), percent(1 - *findings.idKept));
+    }
+    printLeastFamiliar(stream, snapshot, set);
 }
 
 void printProblems(std::ostream& stream, const std::string& folder, const std::vector<Problem>& problems) {

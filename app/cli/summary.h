@@ -1,15 +1,14 @@
 #pragma once
 
-#include "core/report.h"
+#include "core/findings.h"
 
 #include <ostream>
 
-// The snapshot must have a model.
 namespace oodscope {
 
-void printModel(std::ostream& stream, const Snapshot& snapshot);
-void printModelDetails(std::ostream& stream, const Snapshot& snapshot);
-void printResults(std::ostream& stream, const Snapshot& snapshot, const Report& report, double keep);
+void printFindings(std::ostream& stream, const Findings& findings);
+/// For one set, judged by the threshold file in force.
+void printApplication(std::ostream& stream, const Findings& findings);
 /// The first few, and how many more there are.
 void printProblems(std::ostream& stream, const std::string& folder, const std::vector<Problem>& problems);
 

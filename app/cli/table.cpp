@@ -1,6 +1,7 @@
 #include "app/cli/table.h"
 
 #include <algorithm>
+#include <format>
 
 namespace oodscope {
 namespace {
@@ -31,6 +32,10 @@ void printTable(std::ostream& stream, std::vector<TableRow> rows, std::size_t te
         }
         stream << line.substr(0, line.find_last_not_of(' ') + 1) << '\n';
     }
+}
+
+std::string percent(double rate) {
+    return std::format("{:.2f} %", 100 * rate);
 }
 
 std::string printable(std::string text) {

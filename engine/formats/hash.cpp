@@ -4,7 +4,6 @@
 
 #include <xxhash.h>
 
-#include <algorithm>
 #include <format>
 #include <memory>
 
@@ -21,12 +20,7 @@ Digest digestOfFile(const InputFile& file) {
         throw std::bad_alloc();
     }
     XXH3_128bits_reset(state.get());
-    Bytes buffer(std::min(file.size(), std::uint64_t{1} << 18));
-    for (std::uint64_t offset = 0; offset < file.size(); offset += buffer.size()) {
-        const auto piece = std::span(buffer).first(std::min(buffer.size(), file.size() - offset));
-        file.readInto(piece, offset);
-        XXH3_128bits_update(state.get(), piece.data(), piece.size());
-    }
+    file.stream([&](auto piece) { XXH3_128bits_update(state.get(), piece.data(), piece.size()); });
     const XXH128_hash_t hash = XXH3_128bits_digest(state.get());
     return {hash.high64, hash.low64};
 }

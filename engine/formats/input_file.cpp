@@ -67,4 +67,13 @@ std::string InputFile::head(std::uint64_t atMost) const {
     return readText(0, std::min(atMost, size()));
 }
 
+void InputFile::stream(const ByteSink& sink) const {
+    Bytes buffer(std::min(size(), std::uint64_t{1} << 18));
+    for (std::uint64_t offset = 0; offset < size(); offset += buffer.size()) {
+        const auto piece = std::span(buffer).first(std::min(buffer.size(), size() - offset));
+        readInto(piece, offset);
+        sink(piece);
+    }
+}
+
 } // namespace oodscope

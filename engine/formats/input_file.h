@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/byte_sink.h"
 #include "formats/descriptor.h"
 
 #include <cstdint>
@@ -26,6 +27,8 @@ public:
     std::string readText(std::uint64_t offset, std::uint64_t count) const;
     /// The first `atMost` bytes, or all of a shorter file.
     std::string head(std::uint64_t atMost) const;
+    /// Gives `sink` all its bytes, in order, without holding them in memory.
+    void stream(const ByteSink& sink) const;
 
     /// `Value` must have the layout of the bytes in the file.
     template <typename Value>

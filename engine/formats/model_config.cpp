@@ -1,9 +1,8 @@
 #include "formats/model_config.h"
 
 #include "core/error.h"
-#include "formats/json.h"
-
-#include <algorithm>
+#include "formats/file_fault.h"
+#include "formats/preprocessing_json.h"
 
 namespace oodscope {
 namespace {
@@ -14,78 +13,6 @@ constexpr int recordVersion = 1;
 InputError damagedRecord() {
     return InputError(
         "The model's record of its preprocessing and classes is damaged. Copy or train it again.");
-}
-
-template <typename Value>
-void put(Json& record, const char* key, const std::optional<Value>& value) {
-    if (value) {
-        record[key] = *value;
-    }
-}
-
-template <typename Value>
-std::optional<Value> take(const Json& record, const char* key) {
-    return record.contains(key) ? std::optional(record.at(key).get<Value>()) : std::nullopt;
-}
-
-template <typename Enum>
-void putName(Json& record, const char* key, std::optional<Enum> value,
-             std::span<const std::string_view> names) {
-    if (value) {
-        record[key] = names[static_cast<std::size_t>(*value)];
-    }
-}
-
-template <typename Enum>
-std::optional<Enum> takeName(const Json& record, const char* key, std::span<const std::string_view> names) {
-    const auto name = take<std::string>(record, key);
-    if (!name) {
-        return std::nullopt;
-    }
-    const auto found = std::ranges::find(names, *name);
-    if (found == names.end()) {
-        throw damagedRecord();
-    }
-    return static_cast<Enum>(found - names.begin());
-}
-
-int sideIn(const Json& side) {
-    if (!side.is_number_unsigned() || side.get<std::uint64_t>() > Preprocessing::largestSide) {
-        throw damagedRecord();
-    }
-    return side.get<int>();
-}
-
-Json recordOf(const PreprocessingChoices& choices) {
-    Json record = Json::object();
-    if (choices.size) {
-        record["size"] = {{"height", choices.size->height}, {"width", choices.size->width}};
-    }
-    putName(record, "resize", choices.resize, resizeNames);
-    put(record, "crop", choices.crop);
-    putName(record, "interpolation", choices.interpolation, interpolationNames);
-    put(record, "mean", choices.mean);
-    put(record, "std", choices.std);
-    put(record, "bgr", choices.bgr);
-    return record;
-}
-
-PreprocessingChoices preprocessingIn(const Json& record) {
-    if (!record.is_object()) {
-        throw damagedRecord();
-    }
-    PreprocessingChoices choices{.resize = takeName<Resize>(record, "resize", resizeNames),
-                                 .crop = take<double>(record, "crop"),
-                                 .interpolation =
-                                     takeName<Interpolation>(record, "interpolation", interpolationNames),
-                                 .mean = take<ChannelValues>(record, "mean"),
-                                 .std = take<ChannelValues>(record, "std"),
-                                 .bgr = take<bool>(record, "bgr")};
-    if (const auto size = record.find("size"); size != record.end()) {
-        choices.size = {.width = sideIn(size->at("width")), .height = sideIn(size->at("height"))};
-    }
-    choices.appliedTo({}); // Checks the ranges.
-    return choices;
 }
 
 } // namespace
@@ -113,6 +40,8 @@ std::optional<ModelConfig> configFromMetadata(const std::map<std::string, std::s
         }
         return config;
     } catch (const Json::exception&) {
+        throw damagedRecord();
+    } catch (const FileFault&) {
         throw damagedRecord();
     }
 }

@@ -127,7 +127,7 @@ TensorFile readSafetensors(const InputFile& file) {
     return contents;
 }
 
-void writeSafetensors(const std::filesystem::path& file, const TensorFile& contents) {
+void serialiseSafetensors(const TensorFile& contents, const ByteSink& sink) {
     // Wider types go first, so that every tensor is aligned for readers that map the file.
     std::multimap<std::size_t, const std::pair<const std::string, StoredTensor>*, std::greater<>> widestFirst;
     for (const auto& named : contents.tensors) {
@@ -155,12 +155,17 @@ void writeSafetensors(const std::filesystem::path& file, const TensorFile& conte
     constexpr std::size_t alignment = 8;
     text.resize((text.size() + alignment - 1) / alignment * alignment, ' ');
 
+    const HeaderLength length = text.size();
+    sink(std::as_bytes(std::span(&length, 1)));
+    sink(std::as_bytes(std::span(text)));
+    std::ranges::for_each(data, sink);
+}
+
+void writeSafetensors(const std::filesystem::path& file, const TensorFile& contents) {
     replaceFile(file, [&](std::ostream& out) {
-        const HeaderLength length = text.size();
-        out.write(reinterpret_cast<const char*>(&length), sizeof length) << text;
-        for (const auto bytes : data) {
+        serialiseSafetensors(contents, [&](std::span<const std::byte> bytes) {
             out.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
-        }
+        });
     });
 }
 

@@ -2,9 +2,10 @@
 
 #include "core/error.h"
 #include "formats/atomic_file.h"
-#include "metrics/detection.h"
+#include "pipeline/calibration_study.h"
 #include "pipeline/threshold.h"
-#include "pipeline/work/scores_of.h"
+#include "pipeline/threshold_file.h"
+#include "pipeline/work/record_rates.h"
 #include "store/exports.h"
 
 namespace oodscope {
@@ -16,12 +17,71 @@ std::vector<std::size_t> scoresToWrite(const Snapshot& snapshot, const ExportCho
     }
     std::vector<std::size_t> scores{snapshot.activeScore};
     for (const std::size_t score : choices.scores) {
-        if (snapshot.scores.at(score).unavailable.empty() &&
-            std::ranges::find(scores, score) == scores.end()) {
+        if (snapshot.scores.at(score).isReady && std::ranges::find(scores, score) == scores.end()) {
             scores.push_back(score);
         }
     }
     return scores;
+}
+
+std::optional<ThresholdGoal> goalOf(const ExportChoices& choices) {
+    return choices.goal || !choices.threshold ? choices.goal : FixedCut{*choices.threshold};
+}
+
+void append(std::vector<ScoreAgainstSet>& rows, std::size_t score, std::span<const Comparison> comparisons) {
+    for (const Comparison& comparison : comparisons) {
+        rows.push_back({score, comparison.outliers, comparison.figures, comparison.thresholdAtTpr95});
+    }
+}
+
+void addVerdicts(Findings& findings, Estimate cut) {
+    const Snapshot& snapshot = *findings.snapshot;
+    const Verdicts verdicts = verdictsAt(snapshot, cut.value);
+    const RecordedRates rates = recordRates(snapshot, *findings.goal, cut);
+    const bool followsRule = snapshot.rule && snapshot.rule->cut == cut.value && snapshot.rule->idKept;
+    findings.threshold = cut.value;
+    findings.idKept = followsRule && !verdicts.idKept ? snapshot.rule->idKept : verdicts.idKept;
+    findings.idHeldOut = rates.id;
+    for (std::size_t index = 0; index < findings.sets.size(); ++index) {
+        SetFindings& set = findings.sets[index];
+        SetVerdicts& counts = set.verdicts.emplace(verdicts.sets[index]);
+        set.heldOut = rates.sets[index];
+        if (followsRule) {
+            counts.expectedByChance = (1 - *snapshot.rule->idKept) * static_cast<double>(counts.scored);
+            set.isRejectedFarMoreThanId =
+                isRejectedFarMoreThanId(*snapshot.rule, counts.flagged, counts.scored);
+        }
+    }
+}
+
+void addCalibration(Findings& findings) {
+    const Snapshot& snapshot = *findings.snapshot;
+    std::optional<CalibrationStudy> earlier;
+    for (std::size_t index = 0; index < snapshot.sets.size(); ++index) {
+        const StudyRequest request{snapshot.sets[index].id, findings.binning, snapshot.bins,
+                                   snapshot.temperature};
+        auto study = studyCalibration(snapshot, request, {}, earlier ? &*earlier : nullptr);
+        if (!study) {
+            continue;
+        }
+        SetCalibration& calibration = findings.sets[index].calibration.emplace();
+        calibration.before = static_cast<const Reliability&>(*study->before);
+        if (study->after && study->after != study->before) {
+            calibration.after = static_cast<const Reliability&>(*study->after);
+        }
+        calibration.isCrossFitted = study->isCrossFitted;
+        calibration.notes = study->notes;
+        earlier = std::move(study);
+    }
+}
+
+PickedScore pickedFrom(const BestScore& best) {
+    PickedScore picked{.score = best.score, .candidates = best.candidates};
+    append(picked.otherHalf, best.score, best.heldOut);
+    if (best.score != 0) {
+        append(picked.otherHalf, 0, best.defaultHeldOut);
+    }
+    return picked;
 }
 
 } // namespace
@@ -36,37 +96,44 @@ std::vector<std::size_t> availableScores(const Snapshot& snapshot) {
     return scores;
 }
 
-Report reportOn(const Snapshot& snapshot, const ExportChoices& choices) {
-    Report report{.scores = scoresToWrite(snapshot, choices), .threshold = choices.threshold};
-    if (choices.threshold) {
-        report.verdicts = verdictsAt(snapshot, *choices.threshold);
-    }
-    for (const std::size_t score : report.scores) {
-        std::vector<double> id = idScoresOf(snapshot, score);
-        std::ranges::sort(id);
-        for (const SetView& set : snapshot.sets) {
-            if (set.role != Role::Ood) {
-                continue;
-            }
-            std::vector<double> outliers;
-            appendScores(set, score, outliers);
-            std::ranges::sort(outliers);
-            if (const auto figures = measureDetection(id, outliers)) {
-                report.detection.push_back({score, set.id, *figures});
-            }
+Findings findingsOn(SnapshotPtr snapshot, const ExportChoices& choices) {
+    Findings findings;
+    findings.scores = scoresToWrite(*snapshot, choices);
+    std::ranges::copy_if(choices.scores, std::back_inserter(findings.unavailable),
+                         [&](std::size_t score) { return !snapshot->scores[score].unavailable.empty(); });
+    findings.goal = goalOf(choices);
+    findings.binning = choices.binning;
+    findings.sets.resize(snapshot->sets.size());
+    findings.snapshot = std::move(snapshot);
+    if (findings.goal) {
+        const CutChoice choice = chooseCut(*findings.snapshot, *findings.goal);
+        findings.remark = choice.remark;
+        if (choice.cut) {
+            addVerdicts(findings, *choice.cut);
         }
     }
-    return report;
+    addCalibration(findings);
+    for (const std::size_t score : findings.scores) {
+        append(findings.detection, score, compareWithEachSet(*findings.snapshot, score));
+    }
+    if (choices.picked) {
+        findings.picked = pickedFrom(*choices.picked);
+    }
+    return findings;
 }
 
 void exportCsv(const Snapshot& snapshot, const ExportChoices& choices, const std::filesystem::path& file) {
     const std::vector<std::size_t> scores = scoresToWrite(snapshot, choices);
-    replaceFile(file, [&](std::ostream& stream) { writeCsv(stream, snapshot, scores, choices.threshold); });
+    const auto threshold = choices.goal ? chooseCut(snapshot, *choices.goal).value() : choices.threshold;
+    replaceFile(file, [&](std::ostream& stream) { writeCsv(stream, snapshot, scores, threshold); });
 }
 
 void exportJson(const Snapshot& snapshot, const ExportChoices& choices, const std::filesystem::path& file) {
-    const Report report = reportOn(snapshot, choices);
-    replaceFile(file, [&](std::ostream& stream) { writeJson(stream, snapshot, report); });
+    exportFindings(findingsOn(std::make_shared<const Snapshot>(snapshot), choices), file);
+}
+
+void exportFindings(const Findings& findings, const std::filesystem::path& file) {
+    replaceFile(file, [&](std::ostream& stream) { writeJson(stream, findings); });
 }
 
 } // namespace oodscope

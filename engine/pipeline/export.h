@@ -1,29 +1,35 @@
 #pragma once
 
-#include "core/report.h"
-#include "core/snapshot.h"
+#include "core/findings.h"
+#include "pipeline/comparison.h"
 
 #include <filesystem>
 #include <optional>
-#include <string>
 #include <vector>
 
 namespace oodscope {
 
 struct ExportChoices {
-    /// Indices into Snapshot::scores. The active score is always written, and first: it gives the verdict.
+    /// Indices into Snapshot::scores; those that are not ready are left out. The active score is always
+    /// written, and first: it gives the verdict.
     std::vector<std::size_t> scores;
     std::optional<double> threshold;
+    /// In place of `threshold`, for an export that states the goal and its held-out rates.
+    std::optional<ThresholdGoal> goal;
+    Binning binning = Binning::EqualWidth;
+    std::optional<BestScore> picked; ///< When that is how the active score was chosen.
 };
 
-/// Every score that the model can give.
+/// Every score that the model and sets can give.
 std::vector<std::size_t> availableScores(const Snapshot& snapshot);
 
-/// Sorts each score that is asked for, so call it off the interface thread.
-Report reportOn(const Snapshot& snapshot, const ExportChoices& choices);
+/// These pass over the images, so call them off the interface thread. They throw with the reason.
+Findings findingsOn(SnapshotPtr snapshot, const ExportChoices& choices);
 
-/// Both replace the file whole or not at all, and throw with the reason. Call them off the interface thread.
+/// Each replaces the file whole or not at all. With a threshold file in force, the CSV also has a row for
+/// each image that failed.
 void exportCsv(const Snapshot& snapshot, const ExportChoices& choices, const std::filesystem::path& file);
 void exportJson(const Snapshot& snapshot, const ExportChoices& choices, const std::filesystem::path& file);
+void exportFindings(const Findings& findings, const std::filesystem::path& file);
 
 } // namespace oodscope

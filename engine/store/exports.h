@@ -1,17 +1,17 @@
 #pragma once
 
-#include "core/report.h"
+#include "core/findings.h"
 #include "core/snapshot.h"
 
 #include <ostream>
 
-// The snapshot must have a model.
 namespace oodscope {
 
-/// A row for each scored image outside fit.
+/// A row for each scored image outside fit. With a threshold file in force, also a rejecting row for each
+/// that failed, and a `problem` column. The snapshot must have a model.
 void writeCsv(std::ostream& stream, const Snapshot& snapshot, std::span<const std::size_t> scores,
               std::optional<double> threshold);
 
-void writeJson(std::ostream& stream, const Snapshot& snapshot, const Report& report);
+void writeJson(std::ostream& stream, const Findings& findings);
 
 } // namespace oodscope

@@ -1,20 +1,12 @@
+#include "formats/result_json.h"
 #include "store/exports.h"
-
-#include <nlohmann/json.hpp>
 
 namespace oodscope {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr int formatVersion = 1;
 
-template <typename Value>
-Json orNull(const std::optional<Value>& value) {
-    return value ? Json(*value) : Json();
-}
-
-Json describeModel(const Snapshot& snapshot) {
+OrderedJson describeModel(const Snapshot& snapshot) {
     const ModelInfo& model = *snapshot.model;
     const Preprocessing& input = model.preprocessing;
     return {{"name", model.name},
@@ -38,17 +30,8 @@ Json describeModel(const Snapshot& snapshot) {
             {"notes", model.notes}};
 }
 
-Json describeSet(const SetView& set, const SetVerdicts* verdicts) {
-    Json json{{"name", set.name},
-              {"role", nameOf(set.role)},
-              {"found", set.counts.found},
-              {"scored", set.counts.scored},
-              {"failed", set.counts.failed},
-              {"skipped", set.counts.skipped},
-              {"waiting", set.counts.waiting},
-              {"flagged", verdicts != nullptr ? Json(verdicts->flagged) : Json()},
-              {"flagged_by_chance", verdicts != nullptr ? orNull(verdicts->expectedByChance) : Json()},
-              {"labelled", set.calibration ? set.calibration->count : 0}};
+/// With none, every figure is null.
+OrderedJson describeReliability(const Reliability* reliability) {
     constexpr std::array figures{std::pair{"accuracy", &Calibration::accuracy},
                                  std::pair{"ece", &Calibration::ece},
                                  std::pair{"ece_noise_floor", &Calibration::eceNoiseFloor},
@@ -57,61 +40,136 @@ Json describeSet(const SetView& set, const SetVerdicts* verdicts) {
                                  std::pair{"classwise_ece", &Calibration::classwiseEce},
                                  std::pair{"nll", &Calibration::nll},
                                  std::pair{"brier", &Calibration::brier}};
+    const bool known = reliability != nullptr;
+    OrderedJson json;
     for (const auto& [key, figure] : figures) {
-        json[key] = set.calibration ? Json((*set.calibration).*figure) : Json();
+        json[key] = known ? OrderedJson(reliability->figures.*figure) : OrderedJson();
     }
+    json["adaptive_ece_noise_floor"] = known ? OrderedJson(reliability->adaptiveNoiseFloor) : OrderedJson();
+    json["classwise_ece_noise_floor"] = known ? OrderedJson(reliability->classwiseNoiseFloor) : OrderedJson();
+    OrderedJson& bins = json["reliability"] = OrderedJson::array();
+    for (std::size_t index = 0; known && index < reliability->accuracies.size(); ++index) {
+        const ReliabilityBin& bin = reliability->figures.bins[index];
+        if (const auto& accuracy = reliability->accuracies[index]) {
+            bins.push_back({{"low", bin.low},
+                            {"high", bin.high},
+                            {"images", bin.count},
+                            {"confidence", bin.confidence},
+                            {"accuracy", bin.accuracy},
+                            {"accuracy_interval", intervalOf(*accuracy)}});
+        }
+    }
+    return json;
+}
+
+OrderedJson describeSet(const SetView& set, const SetFindings& findings) {
+    const auto& [verdicts, heldOut, isRejectedFarMore, calibration] = findings;
+    OrderedJson json = recordOf(set);
+    json["flagged"] = verdicts ? OrderedJson(verdicts->flagged) : OrderedJson();
+    json["flagged_by_chance"] = verdicts ? orNull(verdicts->expectedByChance) : OrderedJson();
+    json["rejected_far_more_than_id"] = orNull(isRejectedFarMore);
+    json["held_out"] = recordOf(heldOut);
+    json["labelled"] = calibration ? calibration->before.figures.count : 0;
+    json.update(describeReliability(calibration ? &calibration->before : nullptr));
+    json["at_temperature"] = nullptr;
+    if (calibration && calibration->after) {
+        json["at_temperature"] = describeReliability(&*calibration->after);
+        json["at_temperature"]["cross_fitted"] = calibration->isCrossFitted;
+    }
+    json["calibration_notes"] = calibration ? calibration->notes : std::vector<std::string>();
     json["notes"] = set.notes;
     return json;
 }
 
-Json describeDetection(const Snapshot& snapshot, const DetectionRow& row) {
-    return {{"score", snapshot.scores[row.score].id},
-            {"ood_set", snapshot.find(row.outliers)->name},
-            {"auroc", row.figures.auroc},
-            {"tnr_at_tpr95", row.figures.tnrAtTpr95},
-            {"threshold", row.figures.thresholdAtTpr95},
-            {"fpr95_ood_positive", row.figures.fpr95OodPositive},
-            {"aupr_in", row.figures.auprIn},
-            {"aupr_out", row.figures.auprOut}};
+OrderedJson describeDetection(const Snapshot& snapshot, std::span<const ScoreAgainstSet> rows) {
+    constexpr std::array figures{std::pair{"auroc", &DetectionEstimates::auroc},
+                                 std::pair{"tnr_at_tpr95", &DetectionEstimates::tnrAtTpr95},
+                                 std::pair{"fpr95_ood_positive", &DetectionEstimates::fpr95OodPositive},
+                                 std::pair{"aupr_in", &DetectionEstimates::auprIn},
+                                 std::pair{"aupr_out", &DetectionEstimates::auprOut}};
+    OrderedJson list = OrderedJson::array();
+    for (const ScoreAgainstSet& row : rows) {
+        OrderedJson json{{"score", snapshot.scores[row.score].id},
+                         {"ood_set", snapshot.find(row.outliers)->name},
+                         {"threshold", row.thresholdAtTpr95}};
+        for (const auto& [key, figure] : figures) {
+            json[key] = (row.figures.*figure).value;
+            json[std::string(key) + "_interval"] = intervalOf(row.figures.*figure);
+        }
+        list.push_back(std::move(json));
+    }
+    return list;
 }
 
-void listProblems(Json& list, const SetView& set, const std::vector<Problem>& problems) {
+OrderedJson describeVerdict(const Findings& findings) {
+    const Snapshot& snapshot = *findings.snapshot;
+    return {{"score", snapshot.scores[snapshot.activeScore].id},
+            {"threshold", orNull(findings.threshold)},
+            {"id_kept", orNull(findings.idKept)},
+            {"id_held_out", recordOf(findings.idHeldOut)},
+            {"goal", findings.goal ? recordOf(*findings.goal) : OrderedJson()},
+            {"remark", findings.remark},
+            {"threshold_file", snapshot.rule ? OrderedJson(snapshot.rule->name) : OrderedJson()}};
+}
+
+OrderedJson describePick(const Snapshot& snapshot, const PickedScore& picked) {
+    return {{"score", snapshot.scores[picked.score].id},
+            {"candidates", picked.candidates},
+            {"other_half", describeDetection(snapshot, picked.otherHalf)}};
+}
+
+void listProblems(OrderedJson& list, const SetView& set, const std::vector<Problem>& problems) {
     for (const Problem& problem : problems) {
         list.push_back({{"set", set.name}, {"path", problem.path}, {"reason", problem.reason}});
     }
 }
 
-} // namespace
+bool isComplete(const Snapshot& snapshot) {
+    return snapshot.progress.done == snapshot.progress.total &&
+           !snapshot.scores[snapshot.activeScore].isProvisional;
+}
 
-void writeJson(std::ostream& stream, const Snapshot& snapshot, const Report& report) {
-    const Progress& progress = snapshot.progress;
-    Json json{{"version", formatVersion},
-              {"complete", progress.done == progress.total},
-              {"model", describeModel(snapshot)},
-              {"verdict",
-               {{"score", snapshot.scores[snapshot.activeScore].id},
-                {"threshold", orNull(report.threshold)},
-                {"id_kept", report.verdicts ? orNull(report.verdicts->idKept) : Json()}}},
-              {"bins", snapshot.bins},
-              {"run",
-               {{"images", progress.done},
-                {"from_cache", progress.fromCache},
-                {"seconds_scoring", progress.secondsScoring}}},
-              {"sets", Json::array()},
-              {"detection", Json::array()},
-              {"problems", Json::array()},
-              {"skipped", Json::array()}};
+OrderedJson documentOf(const Findings& findings) {
+    const Snapshot& snapshot = *findings.snapshot;
+    OrderedJson json{
+        {"version", formatVersion},
+        {"complete", isComplete(snapshot)},
+        {"model", describeModel(snapshot)},
+        {"verdict", describeVerdict(findings)},
+        {"scores", OrderedJson::array()},
+        {"unavailable_scores", OrderedJson::object()},
+        {"temperature", {{"value", snapshot.temperature.value}, {"fitted", snapshot.temperature.isFitted}}},
+        {"bins", snapshot.bins},
+        {"binning", nameOf(findings.binning)},
+        {"run",
+         {{"images", snapshot.progress.done},
+          {"from_cache", snapshot.progress.fromCache},
+          {"seconds_scoring", snapshot.progress.secondsScoring}}},
+        {"sets", OrderedJson::array()},
+        {"detection", describeDetection(snapshot, findings.detection)},
+        {"picked", findings.picked ? describePick(snapshot, *findings.picked) : OrderedJson()},
+        {"problems", OrderedJson::array()},
+        {"skipped", OrderedJson::array()},
+        {"against", findings.against ? documentOf(*findings.against) : OrderedJson()}};
+    for (const std::size_t score : findings.scores) {
+        json["scores"].push_back(recordOf(snapshot.scores[score], snapshot.scoreSettings));
+    }
+    for (const std::size_t score : findings.unavailable) {
+        json["unavailable_scores"][snapshot.scores[score].id] = snapshot.scores[score].unavailable;
+    }
     for (std::size_t index = 0; index < snapshot.sets.size(); ++index) {
         const SetView& set = snapshot.sets[index];
-        json["sets"].push_back(describeSet(set, report.verdicts ? &report.verdicts->sets[index] : nullptr));
+        json["sets"].push_back(describeSet(set, findings.sets[index]));
         listProblems(json["problems"], set, *set.failures);
         listProblems(json["skipped"], set, set.images->skipped);
     }
-    for (const DetectionRow& row : report.detection) {
-        json["detection"].push_back(describeDetection(snapshot, row));
-    }
-    // JSON cannot hold a file name that is not UTF-8; its stray bytes become U+FFFD.
-    stream << json.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+    return json;
+}
+
+} // namespace
+
+void writeJson(std::ostream& stream, const Findings& findings) {
+    stream << indentedText(documentOf(findings));
 }
 
 } // namespace oodscope

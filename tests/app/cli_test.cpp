@@ -38,7 +38,8 @@ private slots:
         }
         QCOMPARE(kept, 901);
         QCOMPARE(json["sets"][1]["accuracy"].toDouble(), right / 1000.0);
-        QCOMPARE(json["detection"].toArray().size(), 8 * 3);
+        QCOMPARE(json["detection"].toArray().size(), json["scores"].toArray().size() * 3);
+        QVERIFY(rows[0].contains("score_vim") && rows[0].contains("score_rtl"));
     }
 
     void oneFolderGivesARankingAndNoMadeUpFigures() {
@@ -79,7 +80,8 @@ private slots:
         const ScratchFolder folder;
         writeImages(folder / "a", 1);
         const fs::path set = folder / "a";
-        const std::vector<std::pair<std::vector<fs::path>, QString>> calls{
+        const fs::path file = folder / "t.json";
+        const std::vector<std::pair<Arguments, QString>> calls{
             {{"score", model_}, "--audit"},
             {{"score", folder / "absent.pt", "--id", set}, "absent.pt"},
             {{"score", model_, "--id", folder / "absent"}, "absent"},
@@ -88,6 +90,26 @@ private slots:
             {{"score", model_, "--id", set, "--mean", "1,0"}, "three numbers"},
             {{"score", model_, "--id", set, "--size", "0"}, "size must be"},
             {{"score", model_, "--id", set, "--csv", folder / "absent/a.csv"}, "does not exist"},
+            {{"score", model_, "--id", set, "--scores", "gen,deconf_h"}, "deconf_h is not available"},
+            {{"score", model_, "--audit", set, "--scores", "knn"}, "knn is not available"},
+            {{"score", model_, "--id", set, "--gen-m", "1.5"}, "whole number"},
+            {{"score", model_, "--id", set, "--rtl-base", "gem"}, "gem"},
+            {{"score", model_, "--id", set, "--keep", "0.9", "--max-error", "0.1"}, "excludes"},
+            {{"score", model_, "--id", set, "--outlier-cost", "2"}, "--outlier-rate"},
+            {{"score", model_, "--id", set, "--outlier-rate", "0.1"}, "needs ID images and outliers"},
+            {{"score", model_, "--id", set, "--pick-best"}, "needs ID images and outliers"},
+            {{"score", model_, "--id", set, "--max-error", "0.1"}, "needs labelled"},
+            {{"score", model_, "--id", set, "--temperature", "fit"}, "needs labelled"},
+            {{"score", model_, "--id", set, "--temperature", "1,5"}, "give fit, or a number"},
+            {{"score", model_, "--id", set, "--hold-out", "cat"}, "named cat"},
+            {{"score", model_, "--audit", set, "--split", "0.5"}, "--id"},
+            {{"score", model_, "--id", set, "--against", folder / "absent.pt"}, "absent.pt"},
+            {{"score", model_, "--id", set, "--against-size", "32"}, "requires --against"},
+            {{"score", model_, "--id", set, "--export-threshold", file}, "at least 19"},
+            {{"score", model_, "--id", set, "--export-threshold", folder / "t.pt"}, "ends in .json"},
+            {{"demo", "--json", file, "--export-threshold", folder / "./t.json"}, "the same file"},
+            {{"apply", file, model_, set, "--json", file}, "which is an input"},
+            {{"apply", file, model_, set}, "t.json cannot be read"},
             {{"train", "--data", set, "--head", "linear", "--arch", "resnet8", "--out", folder / "m"},
              "for each class"}};
         for (const auto& [arguments, cause] : calls) {

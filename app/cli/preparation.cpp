@@ -1,0 +1,145 @@
+#include "app/cli/preparation.h"
+
+#include "app/cli/waiting.h"
+#include "core/error.h"
+#include "pipeline/threshold.h"
+
+#include <numeric>
+
+namespace oodscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool isSameFile(const fs::path& one, const fs::path& other) {
+    if (one.empty() || other.empty()) {
+        return false;
+    }
+    std::error_code unknown;
+    const fs::path resolved = fs::weakly_canonical(fs::absolute(one), unknown);
+    return one == other || (!unknown && resolved == fs::weakly_canonical(fs::absolute(other), unknown));
+}
+
+std::vector<SetId> idSetsOf(const Snapshot& snapshot) {
+    std::vector<SetId> sets;
+    for (const SetView& set : snapshot.sets) {
+        if (set.role == Role::Id) {
+            sets.push_back(set.id);
+        }
+    }
+    return sets;
+}
+
+/// Takes what the set has out of `names`.
+HoldOut takeFrom(const SetView& set, std::vector<std::string>& names) {
+    HoldOut choice{.set = set.id};
+    const ImageList& list = *set.images;
+    std::erase_if(names, [&](const std::string& name) {
+        if (std::ranges::find(list.folders, name) != list.folders.end()) {
+            choice.folders.push_back(name);
+            return true;
+        }
+        const auto image = std::ranges::find(list.paths, name);
+        if (image != list.paths.end()) {
+            choice.images.push_back(static_cast<std::uint32_t>(image - list.paths.begin()));
+        }
+        return image != list.paths.end();
+    });
+    return choice;
+}
+
+void holdOut(Session& session, std::vector<std::string> names) {
+    // A shell's completion ends a folder's name with a slash.
+    for (std::string& name : names) {
+        name.erase(name.find_last_not_of('/') + 1);
+    }
+    for (const SetId id : idSetsOf(*settled(session))) {
+        const SnapshotPtr snapshot = settled(session);
+        if (const SetView* set = snapshot->find(id)) {
+            if (HoldOut choice = takeFrom(*set, names); !choice.folders.empty() || !choice.images.empty()) {
+                session.holdOut(std::move(choice));
+            }
+        }
+    }
+    if (!names.empty()) {
+        throw InputError("--hold-out: no id set has a sub-folder or an image named " + names.front() + ".");
+    }
+}
+
+bool hasLabelledId(const Snapshot& snapshot) {
+    return std::ranges::any_of(snapshot.sets, [](const SetView& set) {
+        return set.role == Role::Id &&
+               std::ranges::any_of(set.classOfFolder, [](std::int32_t label) { return label != noLabel; });
+    });
+}
+
+/// Whether a share can be kept depends only on the number of ID images, so made-up scores can tell.
+void checkIdCount(Snapshot snapshot, const ThresholdGoal& goal) {
+    std::vector<double> scores;
+    for (const SetId set : idSetsOf(snapshot)) {
+        scores.resize(scores.size() + snapshot.find(set)->images->size());
+    }
+    std::iota(scores.begin(), scores.end(), 0.0);
+    snapshot.idScores = std::make_shared<const std::vector<double>>(std::move(scores));
+    if (const CutChoice choice = chooseCut(snapshot, goal); !choice.cut) {
+        throw InputError("There is no threshold to export. " + choice.remark);
+    }
+}
+
+} // namespace
+
+void checkFiles(const OutputFiles& outputs, std::initializer_list<fs::path> inputs) {
+    const std::array<std::pair<std::string, fs::path>, 3> written{
+        {{"--csv", outputs.csv}, {"--json", outputs.json}, {"--export-threshold", outputs.threshold}}};
+    for (const auto& [flag, file] : written) {
+        for (const auto& [otherFlag, other] : written) {
+            if (flag != otherFlag && isSameFile(file, other)) {
+                throw InputError(std::string(flag).append(" and ").append(otherFlag) +
+                                 " name the same file.");
+            }
+        }
+        for (const fs::path& input : inputs) {
+            if (isSameFile(file, input)) {
+                throw InputError(flag + " would replace " + input.string() + ", which is an input.");
+            }
+        }
+    }
+}
+
+void deriveSets(Session& session, const Derivations& derivations) {
+    holdOut(session, derivations.heldOut);
+    if (derivations.fitShare) {
+        const std::vector<SetId> sets = idSetsOf(*settled(session));
+        if (sets.empty()) {
+            throw InputError("--split divides the id sets. Give the folder with --id.");
+        }
+        for (const SetId set : sets) {
+            session.splitSet({set, *derivations.fitShare, derivations.seed});
+        }
+    }
+    for (const StandIn kind : derivations.standIns) {
+        session.addStandIn(kind);
+    }
+}
+
+void checkSetsSuffice(const Snapshot& snapshot, const ResultOptions& options) {
+    const auto need = [](bool isAsked, bool isThere, const std::string& flag, const char* what) {
+        if (isAsked && !isThere) {
+            throw InputError(flag + " needs " + what);
+        }
+    };
+    const char* labels = "labelled ID images. Give --id a folder with a sub-folder for each class.";
+    const char* bothSides = "ID images and outliers. Give --id, and --ood, --hold-out or --stand-ins.";
+    const bool hasBothSides =
+        !idSetsOf(snapshot).empty() &&
+        std::ranges::find(snapshot.sets, Role::Ood, &SetView::role) != snapshot.sets.end();
+    need(options.temperature.isFitted, hasLabelledId(snapshot), "--temperature fit", labels);
+    need(std::holds_alternative<CapError>(options.goal), hasLabelledId(snapshot), "--max-error", labels);
+    need(std::holds_alternative<LeastCost>(options.goal), hasBothSides, "--outlier-rate", bothSides);
+    need(options.picksBest, hasBothSides, "--pick-best", bothSides);
+    if (!options.files.threshold.empty() && isQuickToChoose(options.goal)) {
+        checkIdCount(snapshot, options.goal);
+    }
+}
+
+} // namespace oodscope

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "pipeline/session.h"
+
+#include <functional>
+
+namespace oodscope {
+
+/// Waits for the session, and throws what it refused.
+SnapshotPtr settled(Session& session);
+
+/// Resumes the session and waits for it, with progress on standard error. `check` sees a snapshot now and
+/// then, and the last one; what it throws ends the run.
+SnapshotPtr finish(Session& session, const std::function<void(const Snapshot&)>& check);
+
+} // namespace oodscope
