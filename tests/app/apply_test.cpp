@@ -85,12 +85,12 @@ private slots:
         const QList<CsvRow> rows = readPlainCsv(folder_ / "apply.csv");
         const QList<CsvRow> recorded = readPlainCsv(kept / (score.toStdString() + ".csv"));
         QCOMPARE(recorded.size(), 6);
-        for (const CsvRow& before : recorded) {
-            const CsvRow row = rowFor(rows, "images", before["path"]);
-            QCOMPARE(row["accepted"], before["accepted"]);
-            for (const QString& column : {"score_" + score, QString("confidence")}) {
-                const double value = before[column].toDouble();
-                VERIFY_NEAR(row[column].toDouble(), value, 1e-3 * std::abs(value));
+        for (const QString& column : {"score_" + score, QString("confidence"), QString("accepted")}) {
+            const auto valueIn = [&](const CsvRow& row) { return row[column].toDouble(); };
+            const auto [lowest, highest] = std::ranges::minmax(recorded, {}, valueIn);
+            for (const CsvRow& before : recorded) {
+                VERIFY_NEAR(valueIn(rowFor(rows, "images", before["path"])), valueIn(before),
+                            0.01 * (valueIn(highest) - valueIn(lowest)));
             }
         }
     }

@@ -39,7 +39,7 @@ private slots:
         QCOMPARE(kept, 901);
         QCOMPARE(json["sets"][1]["accuracy"].toDouble(), right / 1000.0);
         QCOMPARE(json["detection"].toArray().size(), json["scores"].toArray().size() * 3);
-        QVERIFY(rows[0].contains("score_vim") && rows[0].contains("score_rtl"));
+        QVERIFY(rows[0].contains("score_knn") && rows[0].contains("score_rtl"));
     }
 
     void oneFolderGivesARankingAndNoMadeUpFigures() {
@@ -93,7 +93,7 @@ private slots:
             {{"score", model_, "--id", set, "--scores", "gen,deconf_h"}, "deconf_h is not available"},
             {{"score", model_, "--audit", set, "--scores", "knn"}, "knn is not available"},
             {{"score", model_, "--id", set, "--gen-m", "1.5"}, "whole number"},
-            {{"score", model_, "--id", set, "--rtl-base", "gem"}, "gem"},
+            {{"score", model_, "--id", set, "--rtl-base", "gem"}, "must be one of msp"},
             {{"score", model_, "--id", set, "--keep", "0.9", "--max-error", "0.1"}, "excludes"},
             {{"score", model_, "--id", set, "--outlier-cost", "2"}, "--outlier-rate"},
             {{"score", model_, "--id", set, "--outlier-rate", "0.1"}, "needs ID images and outliers"},

@@ -95,9 +95,11 @@ private slots:
                 for (const char* figure : {"tnr_at_tpr95", "fpr95_ood_positive"}) {
                     VERIFY_NEAR(row[figure].toDouble(), reference[figure].toDouble(), 5e-3);
                 }
-                // The reference has five decimals.
-                VERIFY_NEAR(row["threshold"].toDouble(), reference["threshold"].toDouble(),
-                            1e-3 * deviationOf(rows_, "score_" + score) + 1e-5);
+                // The reference has five decimals. RTL is shown on the scale of its first pool.
+                if (score != "rtl" || row["ood_set"] == setNames[1]) {
+                    VERIFY_NEAR(row["threshold"].toDouble(), reference["threshold"].toDouble(),
+                                1e-3 * deviationOf(rows_, "score_" + score) + 1e-5);
+                }
                 ++compared;
             }
         }

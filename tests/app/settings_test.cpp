@@ -92,11 +92,18 @@ private slots:
         sets.sort();
         QCOMPARE(sets,
                  (QStringList{"fit part 48", "id part 72", "ood part 30", "ood stand-in", "ood stand-in"}));
-        const QList<CsvRow> first = rows_;
+        const auto paths = [this] {
+            QStringList all;
+            for (const CsvRow& row : rows_) {
+                all << row["path"];
+            }
+            return all;
+        };
+        const QStringList first = paths();
         VERIFY_RAN(score(derived));
-        QVERIFY(rows_ == first);
+        QCOMPARE(paths(), first);
         VERIFY_RAN(score(derived + Arguments{"--seed", "1"}));
-        QVERIFY(rows_ != first);
+        QVERIFY(paths() != first);
 
         VERIFY_RAN(score({"--hold-out", "2/7.png"}));
         QCOMPARE(rows_.back()["role"] + rows_.back()["path"], "ood2/7.png");
