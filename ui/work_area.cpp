@@ -4,10 +4,12 @@
 #include "ui/calibration/calibration_page.h"
 #include "ui/commands.h"
 #include "ui/common/widgets.h"
+#include "ui/compare/compare_page.h"
 #include "ui/decomposition/decomposition_page.h"
 #include "ui/header/header.h"
 #include "ui/inspector/inspector.h"
 #include "ui/sidebar/model_panel.h"
+#include "ui/sidebar/score_panel.h"
 #include "ui/sidebar/sets_panel.h"
 #include "ui/threshold/threshold_page.h"
 
@@ -39,11 +41,16 @@ WorkArea::WorkArea(SharedState& state, const Commands& commands) {
     QVBoxLayout* panels = makeColumn(
         {new ModelPanel(state, commands.modelSettings), new SetsPanel(state, commands.addFolder)}, panelGap);
     panels->setStretch(1, 1);
-    QWidget* sidebar = makeScrolling(panels);
-    sidebar->setFocusPolicy(Qt::NoFocus);
+    QWidget* scrolling = makeScrolling(panels);
+    scrolling->setFocusPolicy(Qt::NoFocus);
+    // The parameters stay in sight however many sets there are.
+    QVBoxLayout* side = makeColumn({scrolling, new ScorePanel(state)}, panelGap);
+    side->setStretch(0, 1);
+    auto* sidebar = new QWidget;
+    sidebar->setLayout(side);
     sidebar->setMinimumWidth(17 * line);
-    QWidget* centre = makeCentre(state, commands);
     auto* inspector = new Inspector(state);
+    QWidget* centre = makeCentre(state, commands, inspector);
     inspector->setMinimumWidth(18 * line);
 
     QSplitter* columns = makeSplitter(Qt::Horizontal, {sidebar, centre, inspector});
@@ -55,7 +62,7 @@ WorkArea::WorkArea(SharedState& state, const Commands& commands) {
     setFocusProxy(tabs_);
 }
 
-QWidget* WorkArea::makeCentre(SharedState& state, const Commands& commands) {
+QWidget* WorkArea::makeCentre(SharedState& state, const Commands& commands, QWidget* inspector) {
     tabs_ = new QTabBar;
     introduce(tabs_, "tabs", "Views", {});
     tabs_->setDrawBase(false);
@@ -65,10 +72,19 @@ QWidget* WorkArea::makeCentre(SharedState& state, const Commands& commands) {
     addTab(commands.tabs, "Threshold", new ThresholdPage(state));
     addTab(commands.tabs, "Calibration", new CalibrationPage(state));
     addTab(commands.tabs, "h / g", new DecompositionPage(state));
+    addTab(commands.tabs, "Compare", new ComparePage(state, [&state, inspector](ImageRef image) {
+               state.select(image);
+               inspector->show();
+           }));
     tabs_->setCurrentIndex(1);
 
-    QSplitter* rows =
-        makeSplitter(Qt::Vertical, {pages_, new ImageBrowser(state, commands.asGrid, commands.asTable)});
+    auto* browser = new ImageBrowser(state, commands.asGrid, commands.asTable);
+    // Compare is about scores rather than images, and its table needs the room.
+    connect(tabs_, &QTabBar::currentChanged, this, [=, compareTab = tabs_->count() - 1](int current) {
+        browser->setVisible(current != compareTab);
+        inspector->setVisible(current != compareTab);
+    });
+    QSplitter* rows = makeSplitter(Qt::Vertical, {pages_, browser});
     // Both are more than any screen has, so only their ratio counts.
     rows->setSizes({5400, 4600});
     auto* centre = new QWidget;

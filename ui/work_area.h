@@ -17,7 +17,7 @@ public:
     WorkArea(SharedState& state, const Commands& commands);
 
 private:
-    QWidget* makeCentre(SharedState& state, const Commands& commands);
+    QWidget* makeCentre(SharedState& state, const Commands& commands, QWidget* inspector);
     /// With no page, the images take the whole tab.
     void addTab(QMenu* menu, const QString& title, QWidget* page);
 

@@ -60,10 +60,19 @@ std::vector<TextTable::Row> scoreRows(const Snapshot& snapshot, ImageRef image,
         if (const auto percentile = inspection.idPercentiles[index]) {
             cells << percentText(*percentile);
         }
-        rows.push_back(
-            {cells, shown(score.title) + ": " + shown(score.summary), index == snapshot.activeScore});
+        const bool active = index == snapshot.activeScore;
+        rows.insert(active ? rows.begin() + 1 : rows.end(),
+                    {cells, shown(score.title) + ": " + shown(score.summary), active});
     }
     return rows;
+}
+
+QString temperatureRemark(const Snapshot& snapshot) {
+    const double temperature = snapshot.temperature.value;
+    return temperature == 1
+               ? QString()
+               : QString("p is at a temperature of %1: the softmax of logit ÷ %1. The scores are not.")
+                     .arg(fixedText(temperature, 2));
 }
 
 } // namespace oodscope

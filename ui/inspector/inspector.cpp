@@ -18,7 +18,8 @@ Inspector::Inspector(SharedState& state)
       derived_(makeParagraph(Look::Caption,
                              "h and g are derived from an ordinary last layer: h = logit ÷ ‖f‖ "
                              "and g = 1 ÷ ‖f‖.")),
-      scores_(new TextTable(TextTable::Kind::Columns)),
+      temperature_(makeParagraph(Look::Caption)), scores_(new TextTable(TextTable::Kind::Columns)),
+      allScores_(makeButton(Look::Link, {}, "Show every score that is worked out, or only the first few.")),
       inspecting_([this](const Evidence& evidence) { showEvidence(evidence); }),
       decoding_([this](const Pictures& pictures) { showPictures(pictures); }) {
     verdict_->setObjectName("verdict");
@@ -28,6 +29,12 @@ Inspector::Inspector(SharedState& state)
     classes_->setObjectName("topClasses");
     derived_->setObjectName("derivedNote");
     scores_->setObjectName("imageScores");
+    temperature_->setObjectName("temperatureNote");
+    allScores_->setObjectName("allScores");
+    connect(allScores_, &QToolButton::clicked, this, [this] {
+        showsAllScores_ = !showsAllScores_;
+        refresh();
+    });
     problem_->hide();
     titleRow()->addStretch();
     titleRow()->addWidget(verdict_);
@@ -37,8 +44,9 @@ Inspector::Inspector(SharedState& state)
         line->setFixedHeight(1);
         return line;
     };
-    QVBoxLayout* layout =
-        makeColumn({problem_, path_, facts_, rule(), classes_, derived_, rule(), scores_, nullptr}, 7);
+    QVBoxLayout* layout = makeColumn({problem_, path_, facts_, rule(), classes_, temperature_, derived_,
+                                      rule(), scores_, allScores_, nullptr},
+                                     7);
     layout->insertLayout(0, makeRow({photo_, input_}, 8));
     QWidget* details = makeScrolling(layout);
     details->setAccessibleName("Details of the selected image");
@@ -95,7 +103,15 @@ void Inspector::showEvidence(const Evidence& evidence) {
     facts_->setRows(factRows(snapshot, evidence.image));
     classes_->setRows(classRows(snapshot, *evidence.inspection));
     derived_->setVisible(snapshot.model->decomposition == Decomposition::Derived);
-    scores_->setRows(scoreRows(snapshot, evidence.image, *evidence.inspection));
+    showText(temperature_, temperatureRemark(snapshot));
+
+    constexpr std::size_t fewScores = 8;
+    std::vector<TextTable::Row> rows = scoreRows(snapshot, evidence.image, *evidence.inspection);
+    const std::size_t ready = rows.size() - 1;
+    allScores_->setVisible(ready > fewScores);
+    allScores_->setText(showsAllScores_ ? "Show fewer" : "Show all " + countText(ready, "score"));
+    rows.resize(1 + (showsAllScores_ ? ready : std::min(ready, fewScores)));
+    scores_->setRows(std::move(rows));
     setHint({});
 }
 

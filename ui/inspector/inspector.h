@@ -7,6 +7,8 @@
 
 #include <QImage>
 
+class QToolButton;
+
 namespace oodscope {
 
 class PictureView;
@@ -45,7 +47,10 @@ private:
     TextTable* facts_;
     TextTable* classes_;
     QLabel* derived_;
+    QLabel* temperature_;
     TextTable* scores_;
+    QToolButton* allScores_;
+    bool showsAllScores_ = false;
     std::optional<std::pair<ImageRef, Preprocessing>> pictured_;
     LatestJob<Evidence> inspecting_;
     LatestJob<Pictures> decoding_;

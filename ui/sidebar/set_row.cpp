@@ -2,10 +2,12 @@
 
 #include "ui/common/widgets.h"
 #include "ui/common/wording.h"
+#include "ui/sidebar/deriving.h"
 #include "ui/state/readings.h"
 
 #include <QAbstractItemView>
 #include <QComboBox>
+#include <QMenu>
 #include <QPushButton>
 #include <QWheelEvent>
 
@@ -69,6 +71,15 @@ SetRow::SetRow(SharedState& state, SetId set)
     QToolButton* remove = makeIconButton("close", "Remove " + name + " from the window; its files stay");
     remove->setObjectName("remove");
     connect(remove, &QToolButton::clicked, this, [this] { state_.session().removeSet(set_); });
+    QToolButton* more = makeIconButton("more", "Make other sets from " + name);
+    more->setObjectName("more");
+    more->setFixedHeight(fontMetrics().height());
+    QMenu* menu = makeDerivingMenu(this, state, set);
+    connect(more, &QToolButton::clicked, this,
+            [more, menu] { menu->popup(more->mapToGlobal(more->rect().bottomLeft())); });
+    setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(this, &QWidget::customContextMenuRequested, this,
+            [this, menu](QPoint at) { menu->popup(mapToGlobal(at)); });
     setObjectName("set:" + name);
     filter_->setAccessibleName("Show only " + name);
     role_->setAccessibleName("Role of " + name);
@@ -78,13 +89,21 @@ SetRow::SetRow(SharedState& state, SetId set)
     counts_->setIndent(22);
     QHBoxLayout* top = makeRow({filter_, role_, remove}, 0);
     top->setStretch(0, 1);
-    QVBoxLayout* layout = makeColumn({counts_, notes_}, 2);
+    QHBoxLayout* under = makeRow({counts_, more}, 0);
+    under->setAlignment(more, Qt::AlignTop);
+    QVBoxLayout* layout = makeColumn({notes_}, 2);
     layout->insertLayout(0, top);
+    layout->insertLayout(1, under);
     setLayout(layout);
 
     connect(&state, &SharedState::verdictsChanged, this, &SetRow::refresh);
     connect(&state, &SharedState::filterChanged, this, &SetRow::refresh);
     refresh();
+}
+
+bool SetRow::isCurrent() const {
+    const SetView* set = state_.snapshot()->find(set_);
+    return set != nullptr && shown(set->name) == name_->text();
 }
 
 void SetRow::refresh() {
@@ -94,7 +113,11 @@ void SetRow::refresh() {
     }
     dot_->setPixmap(swatch(state_.colourOf(set_), devicePixelRatio()));
     filter_->setChecked(state_.filter().set == set_);
-    filter_->setToolTip(plainToolTip("Show only the images in " + shown(set->images->root.native())));
+    const QString root = shown(set->images->root.native());
+    filter_->setToolTip(plainToolTip(set->origin == SetOrigin::Folder ? "Show only the images in " + root
+                                     : set->origin == SetOrigin::Part
+                                         ? "Show only this part of " + root
+                                         : "Show only these generated stand-ins"));
     role_->setCurrentIndex(static_cast<int>(set->role));
     role_->setToolTip(role_->currentData(Qt::ToolTipRole).toString());
     counts_->setText(countsText(*set, state_.verdictsOf(set_)));

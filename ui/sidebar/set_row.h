@@ -15,6 +15,9 @@ class SetRow : public QWidget {
 public:
     SetRow(SharedState& state, SetId set);
 
+    /// Whether the set is still there under the name that this row was made for.
+    bool isCurrent() const;
+
 private:
     void refresh();
 

@@ -25,8 +25,8 @@ SetsPanel::SetsPanel(SharedState& state, QMenu* addFolder)
 
 void SetsPanel::refresh() {
     const Snapshot& snapshot = *state_.snapshot();
-    std::erase_if(rows_, [&](const auto& entry) {
-        const bool gone = snapshot.find(entry.first) == nullptr;
+    std::erase_if(rows_, [](const auto& entry) {
+        const bool gone = !entry.second->isCurrent();
         if (gone) {
             delete entry.second;
         }

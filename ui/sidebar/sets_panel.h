@@ -10,6 +10,8 @@ class QVBoxLayout;
 
 namespace oodscope {
 
+class SetRow;
+
 class SetsPanel : public Card {
 public:
     SetsPanel(SharedState& state, QMenu* addFolder);
@@ -19,7 +21,7 @@ private:
 
     SharedState& state_;
     QVBoxLayout* list_;
-    std::map<SetId, QWidget*> rows_;
+    std::map<SetId, SetRow*> rows_;
 };
 
 } // namespace oodscope
