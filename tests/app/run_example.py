@@ -14,7 +14,9 @@ task, folder = sys.argv[1], Path(sys.argv[2])
 sys.path.insert(0, str(folder))
 rule = json.loads((folder / "t.json").read_bytes())
 settings = rule["preprocessing"]
-pixels = np.fromfile(folder / "pixels", np.uint8).reshape(-1, settings["size"]["height"], settings["size"]["width"], 3)
+pixels = np.fromfile(folder / "pixels", np.uint8).reshape(
+    -1, settings["size"]["height"], settings["size"]["width"], 3
+)
 
 
 def judge():
@@ -23,7 +25,9 @@ def judge():
     rows = np.fromfile(folder / "rows", np.float32).reshape(len(pixels), -1)
     classes = len(rule["classes"])
     channels = [2, 1, 0] if settings["bgr"] else [0, 1, 2]
-    inputs = np.stack([(pixels[..., c] / 255 - settings["mean"][c]) / settings["std"][c] for c in channels], 1)
+    inputs = np.stack(
+        [(pixels[..., c] / 255 - settings["mean"][c]) / settings["std"][c] for c in channels], 1
+    )
 
     def model(batch):
         known = [next(i for i, given in enumerate(inputs) if np.allclose(given, x, atol=1e-5)) for x in batch]
