@@ -1,8 +1,8 @@
 #include "ui/commands.h"
 
-#include "pipeline/export.h"
 #include "resources/demo.h"
 #include "ui/common/wording.h"
+#include "ui/exporting.h"
 #include "ui/opening/file_dialogs.h"
 #include "ui/opening/open_paths.h"
 #include "ui/sidebar/model_settings_dialog.h"
@@ -14,13 +14,10 @@
 #include <QMainWindow>
 #include <QMenuBar>
 #include <QMessageBox>
-#include <QStatusBar>
-#include <QtConcurrentRun>
 
 namespace oodscope {
 namespace {
 
-using Exporter = void (*)(const Snapshot&, const ExportChoices&, const std::filesystem::path&);
 using Condition = std::function<bool(const Snapshot&)>;
 
 bool hasModel(const Snapshot& snapshot) {
@@ -53,30 +50,6 @@ void showAbout(QWidget* parent) {
         "warranty.\n\nBuilt with Qt, QCustomPlot, LibTorch and OpenCV. The demo’s clothes are from "
         "Fashion-MNIST, by Zalando, under the MIT licence.");
     showDialog(box);
-}
-
-void exportInBackground(QMainWindow* window, SharedState* state, Exporter write,
-                        const std::filesystem::path& file) {
-    const SnapshotPtr snapshot = state->snapshot();
-    const ExportChoices choices{availableScores(*snapshot), state->threshold()};
-    window->statusBar()->showMessage("Writing " + shownName(file));
-    QtConcurrent::run([=] {
-        try {
-            write(*snapshot, choices, file);
-            return std::optional<QString>();
-        } catch (const std::exception& error) {
-            return std::optional(shown(error.what()));
-        }
-    }).then(window, [=](const std::optional<QString>& problem) {
-        if (problem) {
-            window->statusBar()->clearMessage();
-            state->warn("The export failed. " + *problem);
-        } else {
-            const bool partial = totalCounts(*snapshot).waiting > 0;
-            window->statusBar()->showMessage(
-                "Wrote " + shownName(file) + (partial ? ", with only the images scored so far" : ""), 5000);
-        }
-    });
 }
 
 /// Its actions capture the window and the shared state, never the builder, which is gone by the time they
@@ -143,13 +116,21 @@ private:
             },
             hasModel);
 
+        add(
+            menu, "openThreshold", "Open t&hreshold file…", {},
+            [=] {
+                askForFile(window, "Open a threshold file", "Threshold files (*.json)",
+                           [state](const auto& file) { openThresholdFile(*state, file); });
+            },
+            hasModel);
+
         commands_.addFolder = menu->addMenu("&Add folder as");
         commands_.addFolder->setToolTipsVisible(true);
         for (const Role role : allRoles) {
             const QKeySequence keys(QString("Alt+%1").arg(static_cast<int>(role) + 1));
             add(commands_.addFolder, "add:" + shown(nameOf(role)), roleName(role) + "…", keys, [=] {
                 askForFolder(window, "Add a folder: " + roleName(role),
-                             [state, role](const auto& folder) { state->session().addSet(folder, role); });
+                             [state, role](const auto& folder) { state->addFolder(folder, role); });
             })->setToolTip(plainToolTip(roleExplanation(role)));
         }
 
@@ -163,17 +144,27 @@ private:
     void addLeaving(QMenu* menu) {
         QMainWindow* window = window_;
         SharedState* state = state_;
-        const auto exportAs = [=](const QString& suffix, Exporter write) {
-            return [=] {
-                askWhereToSave(window, "Export as " + suffix.toUpper(), "scores." + suffix,
-                               [=](const auto& file) { exportInBackground(window, state, write, file); });
-            };
-        };
+        const auto exportAs = [=](Export what) { return [=] { askAndExport(window, state, what); }; };
         menu->addSeparator();
-        add(menu, "exportCsv", "&Export images as CSV…", QKeySequence("Ctrl+E"), exportAs("csv", exportCsv),
+        menu->setToolTipsVisible(true);
+        QAction* threshold = add(menu, "exportThreshold", "Export &threshold…", QKeySequence("Ctrl+Shift+T"),
+                                 exportAs(Export::Threshold));
+        threshold->setIconText("Export threshold");
+        const auto explain = [=] {
+            const QString obstacle = whyNoThresholdExport(*state);
+            threshold->setEnabled(obstacle.isEmpty());
+            threshold->setToolTip(plainToolTip(
+                obstacle.isEmpty() ? "Write a file with all that it takes to give these verdicts elsewhere."
+                                   : obstacle));
+        };
+        QObject::connect(state, &SharedState::verdictsChanged, threshold, explain);
+        QObject::connect(state, &SharedState::progressChanged, threshold, explain);
+        explain();
+        commands_.exportThreshold = threshold;
+        add(menu, "exportCsv", "&Export images as CSV…", QKeySequence("Ctrl+E"), exportAs(Export::Csv),
             hasResults);
         add(menu, "exportJson", "Export figures as &JSON…", QKeySequence("Ctrl+Shift+E"),
-            exportAs("json", exportJson), hasResults);
+            exportAs(Export::Json), hasResults);
         menu->addSeparator();
         add(
             menu, "closeAll", "&Close all", QKeySequence("Ctrl+W"), [state] { state->session().clear(); },
@@ -194,7 +185,7 @@ private:
         commands_.snap = add(
             menu, "snap", "&Snap threshold to TPR95", QKeySequence("Ctrl+T"),
             [state] { state->snapToTpr95(); },
-            [](const Snapshot& snapshot) { return tpr95Threshold(snapshot).has_value(); });
+            [](const Snapshot& snapshot) { return !snapshot.rule && tpr95Threshold(snapshot); });
         commands_.snap->setIconText("Snap to TPR95");
         commands_.snap->setToolTip("Move the threshold to where TNR@TPR95 is measured.");
 
@@ -202,13 +193,13 @@ private:
         using enum Activity;
         commands_.pause = add(
             menu, "pause", "&Pause", QKeySequence("Ctrl+P"), [state] { state->session().pause(); },
-            activityIn({Scoring}));
+            activityIn({Scoring, Analysing}));
         commands_.resume = add(
             menu, "resume", "&Resume", QKeySequence("Ctrl+R"), [state] { state->session().resume(); },
             activityIn({Paused, Cancelled}));
         commands_.cancel = add(
             menu, "cancel", "&Cancel", QKeySequence("Ctrl+."), [state] { state->session().cancel(); },
-            activityIn({LoadingModel, Scanning, Scoring, Paused}));
+            activityIn({LoadingModel, Scanning, Scoring, Analysing, Paused}));
         commands_.cancel->setToolTip("Stop, and keep what is scored.");
     }
 

@@ -15,6 +15,7 @@ struct Commands {
     QAction* openDemo = nullptr;
     QAction* modelSettings = nullptr;
     QAction* snap = nullptr;
+    QAction* exportThreshold = nullptr;
     QAction* pause = nullptr;
     QAction* resume = nullptr;
     QAction* cancel = nullptr;

@@ -4,9 +4,11 @@
 #include "ui/common/widgets.h"
 #include "ui/common/wording.h"
 #include "ui/opening/drop_overlay.h"
+#include "ui/opening/training_question.h"
 #include "ui/opening/welcome_page.h"
 #include "ui/state/readings.h"
 #include "ui/status/banner.h"
+#include "ui/status/rule_bar.h"
 #include "ui/status/run_status.h"
 #include "ui/work_area.h"
 
@@ -34,8 +36,9 @@ MainWindow::MainWindow()
     pages_->addWidget(new WorkArea(*state_, commands));
 
     auto* banner = new Banner;
-    QVBoxLayout* layout = makeColumn({banner, pages_}, 8);
-    layout->setStretch(1, 1);
+    QVBoxLayout* layout =
+        makeColumn({banner, new RuleBar(*state_), new TrainingQuestion(*state_), pages_}, 8);
+    layout->setStretchFactor(pages_, 1);
     layout->setContentsMargins(8, 4, 8, 0);
     setCentralWidget(new QWidget);
     centralWidget()->setLayout(layout);

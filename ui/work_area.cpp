@@ -37,7 +37,7 @@ QSplitter* makeSplitter(Qt::Orientation orientation, std::initializer_list<QWidg
 
 WorkArea::WorkArea(SharedState& state, const Commands& commands) {
     const int line = fontMetrics().height();
-    auto* header = new Header(state, commands.snap);
+    auto* header = new Header(state, commands);
     QVBoxLayout* panels = makeColumn(
         {new ModelPanel(state, commands.modelSettings), new SetsPanel(state, commands.addFolder)}, panelGap);
     panels->setStretch(1, 1);

@@ -11,8 +11,16 @@ struct SetVerdicts {
     SetId set{};
     std::size_t scored = 0;
     std::size_t flagged = 0; ///< Scoring below the threshold.
-    /// How many would be flagged if every image were in-distribution. None with no ID images.
+    /// How many would be flagged if every image were in-distribution. None with no ID rate to go by.
     std::optional<double> expectedByChance;
+
+    /// The same, for some of its images.
+    std::optional<double> expectedAmong(std::size_t images) const {
+        return expectedByChance && scored > 0
+                   ? std::optional(*expectedByChance * static_cast<double>(images) /
+                                   static_cast<double>(scored))
+                   : std::nullopt;
+    }
 };
 
 struct Verdicts {
@@ -21,20 +29,6 @@ struct Verdicts {
     /// Totals over the sets that are judged: all but fit.
     std::size_t flagged = 0;
     std::optional<double> expectedByChance;
-};
-
-struct DetectionRow {
-    std::size_t score = 0; ///< Index into Snapshot::scores.
-    SetId outliers{};
-    Detection figures;
-};
-
-/// What an export or a summary says of a snapshot, beyond what the snapshot holds.
-struct Report {
-    std::vector<std::size_t> scores; ///< The active one first.
-    std::optional<double> threshold;
-    std::optional<Verdicts> verdicts; ///< With a threshold.
-    std::vector<DetectionRow> detection;
 };
 
 } // namespace oodscope

@@ -23,7 +23,7 @@ Estimate quantileCutRange(std::span<const double> id, double cut) {
 Estimate resampledCutRange(double cut, const std::function<double(std::mt19937_64&)>& cutOfResample) {
     // Of 79 draws, the second from each end leaves 2.5 % outside.
     std::array<double, 79> cuts{};
-    std::mt19937_64 random(cuts.size()); // NOLINT(bugprone-random-generator-seed): results must repeat.
+    std::mt19937_64 random(cuts.size()); // Fixed, so that the same images give the same figures.
     std::ranges::generate(cuts, [&] { return cutOfResample(random); });
     std::ranges::sort(cuts);
     return {cut, std::min(cut, cuts[1]), std::max(cut, cuts[cuts.size() - 2])};

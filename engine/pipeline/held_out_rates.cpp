@@ -95,9 +95,7 @@ HeldOutRates heldOutRates(const Snapshot& snapshot, const ThresholdGoal& goal, E
         }
     }
 
-    // For a quantile of the ID scores, the cut's noise and the ID rate's are one and the same.
-    const bool isQuantile = idBasis == RateBasis::CrossValidated && !std::holds_alternative<CapError>(goal);
-    const Estimate idCut = isQuantile ? Estimate{cut.value, cut.value, cut.value} : cut;
+    const Estimate idCut = cutAsIdMeetsIt(goal, cut);
     const auto measure = [&](std::span<const double> scores, RateBasis basis) {
         return rateOf({scores.size(), countBelow(scores, cut.value)}, basis, scores, cut);
     };
@@ -115,6 +113,12 @@ HeldOutRates heldOutRates(const Snapshot& snapshot, const ThresholdGoal& goal, E
         }
     }
     return rates;
+}
+
+std::optional<HeldOutRate> heldOutRateOf(const Snapshot& snapshot, const HeldOutRates& rates, SetId set) {
+    const SetView* found = snapshot.find(set);
+    return found == nullptr ? std::nullopt
+                            : rates.sets[static_cast<std::size_t>(found - snapshot.sets.data())];
 }
 
 } // namespace oodscope

@@ -23,6 +23,10 @@ constexpr std::string_view nameOf(RateBasis basis) {
     return names.at(static_cast<std::size_t>(basis));
 }
 
+constexpr Estimate complementOf(Estimate share) {
+    return {1 - share.value, 1 - share.high, 1 - share.low};
+}
+
 struct HeldOutRate {
     RateBasis basis = RateBasis::AllImages;
     std::size_t images = 0; ///< Those that the rate rests on. Never 0.
@@ -30,7 +34,6 @@ struct HeldOutRate {
     Estimate rejectedShare; ///< Its interval includes the cut's own noise.
 
     Estimate keptShare() const { return complementOf(rejectedShare); }
-    static Estimate complementOf(Estimate share) { return {1 - share.value, 1 - share.high, 1 - share.low}; }
 };
 
 struct HeldOutRates {
@@ -41,5 +44,8 @@ struct HeldOutRates {
 
 /// `cut` is what chooseCut() gave for the goal. It passes over the images: call it off the interface thread.
 HeldOutRates heldOutRates(const Snapshot& snapshot, const ThresholdGoal& goal, Estimate cut);
+
+/// Looks one set up in the rates that were measured on `snapshot`.
+std::optional<HeldOutRate> heldOutRateOf(const Snapshot& snapshot, const HeldOutRates& rates, SetId set);
 
 } // namespace oodscope

@@ -1,6 +1,7 @@
 #include "pipeline/paths.h"
 
 #include "core/text.h"
+#include "formats/threshold_marker.h"
 #include "images/scan.h"
 #include "model/files/load_model.h"
 
@@ -15,6 +16,9 @@ PathKind kindOf(const std::filesystem::path& path) {
         return weightsInFolder(path) ? PathKind::Model : PathKind::ImageFolder;
     }
     const std::string extension = asciiLower(path.extension().string());
+    if (extension == ".json" && isMarkedAsThreshold(path)) {
+        return PathKind::ThresholdFile;
+    }
     if (extension == ".txt" || extension == ".names" || extension == ".json") {
         return PathKind::ClassList;
     }

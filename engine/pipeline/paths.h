@@ -11,10 +11,11 @@ enum class PathKind : std::uint8_t {
            ///< word.
     ImageFolder,
     ImageFile,
-    ClassList, ///< A .txt, .names or .json file.
+    ClassList,     ///< A .txt or .names file, or any other .json file.
+    ThresholdFile, ///< A .json file that says that it is one.
 };
 
-/// What a dropped or named path is meant as. Reads no contents, so it is quick.
+/// What a dropped or named path is meant as. Only a .json file is read, so it is quick.
 PathKind kindOf(const std::filesystem::path& path);
 
 /// The role that a folder's name suggests, such as fit for "train". Audit, which feeds no figure, when in

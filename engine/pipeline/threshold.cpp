@@ -1,15 +1,27 @@
 #include "pipeline/threshold.h"
 
 #include "metrics/cut.h"
+#include "metrics/cut_noise.h"
+#include "pipeline/work/id_sample.h"
 
 namespace oodscope {
+namespace {
 
-std::optional<double> thresholdKeeping(const Snapshot& snapshot, double keep) {
-    return cutKeeping(*snapshot.idScores, keep);
+std::optional<Estimate> rejectionOf(std::span<const double> scores, Estimate cut) {
+    if (scores.empty()) {
+        return std::nullopt;
+    }
+    return withCutNoise(shareOf(countBelow(scores, cut.value), scores.size()), scores, cut);
 }
 
-std::size_t idImagesNeededToKeep(double keep) {
-    return scoresNeededToKeep(keep);
+} // namespace
+
+std::optional<Estimate> idRejection(const Snapshot& snapshot, const ThresholdGoal& goal, Estimate cut) {
+    return rejectionOf(*snapshot.idScores, cutAsIdMeetsIt(goal, cut));
+}
+
+std::optional<Estimate> setRejection(const SetView& set, const ThresholdGoal& goal, Estimate cut) {
+    return rejectionOf(*set.sortedScores, set.role == Role::Id ? cutAsIdMeetsIt(goal, cut) : cut);
 }
 
 Verdicts verdictsAt(const Snapshot& snapshot, double threshold) {
@@ -19,9 +31,11 @@ Verdicts verdictsAt(const Snapshot& snapshot, double threshold) {
         verdicts.idKept =
             static_cast<double>(id.size() - countBelow(id, threshold)) / static_cast<double>(id.size());
     }
+    // A threshold file brings its own rate, measured where the cut was set.
+    const bool isRulesCut = snapshot.rule && snapshot.rule->cut == threshold && snapshot.rule->idKept;
+    const std::optional<double> kept = isRulesCut ? snapshot.rule->idKept : verdicts.idKept;
     const auto byChance = [&](std::size_t images) {
-        return verdicts.idKept ? std::optional((1 - *verdicts.idKept) * static_cast<double>(images))
-                               : std::nullopt;
+        return kept ? std::optional((1 - *kept) * static_cast<double>(images)) : std::nullopt;
     };
     std::size_t judged = 0;
     for (const SetView& set : snapshot.sets) {

@@ -31,13 +31,13 @@ void checkGoal(const ThresholdGoal& goal);
 /// A lower-case clause: "keep 95 % of ID".
 std::string describeGoal(const ThresholdGoal& goal);
 
-/// The cut that keeps, on average, the share `keep` of new ID images. None with too few of them.
-std::optional<double> thresholdKeeping(const Snapshot& snapshot, double keep);
-/// The fewest ID images with which thresholdKeeping() has an answer.
-std::size_t idImagesNeededToKeep(double keep);
-
 /// Binary searches, so it may run on every mouse move.
 Verdicts verdictsAt(const Snapshot& snapshot, double threshold);
+
+/// The share of all ID images that the goal's cut rejects, and of one set's. The intervals include the cut's
+/// own noise. None with no scores. Binary searches, on images that may have set the cut: see heldOutRates().
+std::optional<Estimate> idRejection(const Snapshot& snapshot, const ThresholdGoal& goal, Estimate cut);
+std::optional<Estimate> setRejection(const SetView& set, const ThresholdGoal& goal, Estimate cut);
 
 /// The ood set with the lowest AUROC; a mean would hide the near outliers.
 std::optional<SetId> hardestOutlierSet(const Snapshot& snapshot);

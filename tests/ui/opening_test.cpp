@@ -251,6 +251,59 @@ private slots:
         VERIFY_CONTAINS(QString::fromStdString(readFile(scratch / "figures.json")), "\"ece\"");
     }
 
+    void trainingImagesAreKeptFromSettingTheThreshold() {
+        WindowDriver ui;
+        ui.drop({demoFiles().model, demoFiles().id});
+        VERIFY_CONTAINS(ui.text("trainingText"), "trained on the images in “test”?");
+        ui.click("trainedOn");
+        QCOMPARE(ui.snapshot().sets.front().role, Role::Fit);
+        QVERIFY(!ui.state().threshold());
+        QCOMPARE(ui.text("trainingText"), "");
+
+        ui.choose("role", static_cast<int>(Role::Id), ui.find<QWidget>("set:test"));
+        ui.click("notTrainedOn");
+        QVERIFY(ui.state().threshold());
+        QCOMPARE(ui.text("trainingText"), "");
+    }
+
+    void aDroppedThresholdFileGivesTheSameVerdicts() {
+        const ScratchFolder scratch;
+        WindowDriver ui;
+        ui.drop({demoFiles().model, demoFiles().id, demoFiles().outliers});
+        ui.state().keep(0.9);
+        const double cut = *ui.state().threshold();
+        const auto flaggedStrangers = [&] {
+            return imagesWhere(ui.snapshot(),
+                               [&](ImageRef image) {
+                                   return image.set == ui.set(Role::Audit).id &&
+                                          ui.state().verdictOf(ui.snapshot(), image) == Verdict::Flagged;
+                               })
+                .size();
+        };
+        const std::size_t flagged = flaggedStrangers();
+        ui.click("exportThresholdButton");
+        answerFileDialog(ui, scratch / "<b>gate.json");
+        ui.trigger("closeAll");
+
+        ui.drop({scratch / "<b>gate.json", demoFiles().outliers, demoFiles().model});
+        QCOMPARE(ui.text("bannerText"), "");
+        VERIFY_CONTAINS(ui.text("ruleText"), "<b>gate.json is in force");
+        VERIFY_CONTAINS(ui.text("ruleAlarm"), "far more often than ID was: strangers");
+        QCOMPARE(flaggedStrangers(), flagged);
+        VERIFY_CONTAINS(ui.text("counts", ui.find<QWidget>("set:strangers")), "by chance");
+        ui.state().cutAt(cut + 1);
+        QCOMPARE(*ui.state().threshold(), cut);
+
+        ui.click("leaveRule");
+        QCOMPARE(ui.text("ruleText"), "");
+        QVERIFY(!ui.state().threshold());
+
+        ui.trigger("openPlainDemo");
+        ui.drop({scratch / "<b>gate.json"});
+        VERIFY_CONTAINS(ui.text("bannerText"), "model");
+        QCOMPARE(ui.text("ruleText"), "");
+    }
+
     void cifarShowsTheReferenceFigures() {
         REQUIRE_REAL_DATA();
         WindowDriver ui;

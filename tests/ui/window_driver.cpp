@@ -55,9 +55,11 @@ WindowDriver::WindowDriver() {
 }
 
 void WindowDriver::settle() {
-    state().session().wait();
-    // An answer may set off one more job, such as the inspector's after a click on a dot.
-    for (int round = 0; round < 3 || find<ImageBrowser>("browser")->isUpdating(); ++round) {
+    // An answer may set off one more job, such as the inspector's after a click on a dot, or one more
+    // request.
+    for (int round = 0;
+         round < 4 || find<ImageBrowser>("browser")->isUpdating() || state().setting().isBusy(); ++round) {
+        state().session().wait();
         QThreadPool::globalInstance()->waitForDone();
         QCoreApplication::processEvents();
     }

@@ -1,44 +1,50 @@
 #include "ui/header/header.h"
 
+#include "ui/commands.h"
 #include "ui/common/figure.h"
 #include "ui/common/set_chooser.h"
 #include "ui/common/widgets.h"
 #include "ui/common/wording.h"
+#include "ui/header/score_chooser.h"
 #include "ui/header/threshold_slider.h"
 #include "ui/state/hints.h"
 #include "ui/state/readings.h"
+#include "ui/threshold/rate_text.h"
 
-#include <QAbstractItemView>
 #include <QDoubleSpinBox>
-#include <QStandardItemModel>
 
 #include <cmath>
 
 namespace oodscope {
+namespace {
 
-Header::Header(SharedState& state, QAction* snap) : state_(state) {
+void showRate(Figure* figure, std::optional<Estimate> rate, const ThresholdSetting& setting) {
+    figure->display(rate ? percentText(rate->value) : QString(),
+                    rate ? boundsText(*rate) + (setting.reportsOnHalf() ? ", held out" : "") : QString());
+}
+
+} // namespace
+
+Header::Header(SharedState& state, const Commands& commands) : state_(state) {
     setLook(this, Look::Card);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(14, 8, 14, 6);
     layout->setSpacing(6);
-    layout->addLayout(makeControls(snap));
+    layout->addLayout(makeControls(commands));
     layout->addLayout(makeFigures());
 
-    connect(&state, &SharedState::resultsChanged, this, &Header::showScores);
+    connect(&state, &SharedState::resultsChanged, this, &Header::showStanding);
     connect(&state, &SharedState::verdictsChanged, this, &Header::showThreshold);
     connect(&state, &SharedState::verdictsChanged, this, &Header::showOutliers);
-    showScores();
+    showStanding();
     showThreshold();
     showOutliers();
 }
 
-QLayout* Header::makeControls(QAction* snap) {
-    score_ = new QComboBox;
-    introduce(score_, "score", "Score", {});
-    score_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    score_->setMinimumContentsLength(16);
-    connect(score_, &QComboBox::activated, this,
-            [this](int index) { state_.session().chooseScore(state_.snapshot()->scores.at(index).id); });
+QLayout* Header::makeControls(const Commands& commands) {
+    auto* score = new ScoreChooser(state_);
+    standing_ = makeLabel(Look::Caution);
+    standing_->setObjectName("scoreStanding");
 
     auto* slider = new ThresholdSlider(state_);
     threshold_ = makeLabel();
@@ -59,9 +65,13 @@ QLayout* Header::makeControls(QAction* snap) {
             [this](double percent) { state_.keep(percent / 100); });
 
     QToolButton* snapButton = makeButton(Look::Plain, {}, {});
-    snapButton->setDefaultAction(snap);
+    snapButton->setDefaultAction(commands.snap);
+    QToolButton* exportButton = makeButton(Look::Plain, {}, {});
+    exportButton->setObjectName("exportThresholdButton");
+    exportButton->setDefaultAction(commands.exportThreshold);
 
-    QHBoxLayout* row = makeRow({makeLabel(Look::Muted, "Score"), score_}, 8);
+    QHBoxLayout* row = makeRow({makeLabel(Look::Muted, "Score"), score}, 8);
+    row->addWidget(standing_, 0, Qt::AlignVCenter);
     row->addSpacing(16);
     row->addWidget(makeLabel(Look::Muted, "Threshold"));
     row->addWidget(slider, 1);
@@ -69,15 +79,19 @@ QLayout* Header::makeControls(QAction* snap) {
         makeRow({threshold_, makeLabel(Look::Muted, "Keep"), keep_, makeLabel(Look::Muted, "of ID")}));
     row->addSpacing(10);
     row->addWidget(snapButton);
+    row->addWidget(exportButton);
     return row;
 }
 
 QLayout* Header::makeFigures() {
-    idKept_ = new Figure("idKept", "ID kept", "The share of the id images that this threshold accepts.");
+    idKept_ = new Figure("idKept", "ID kept",
+                         "The share of the id images that this threshold accepts, with its 95 % interval.");
     flagged_ = new Figure("flagged", "Flagged",
                           "The images outside fit that score below the threshold, and how many would if "
                           "every one of them were in-distribution.");
-    rejected_ = new Figure("rejected", "Rejected", "The share of these outliers that this threshold flags.");
+    rejected_ = new Figure("rejected", "Rejected",
+                           "The share of these outliers that this threshold flags, with a 95 % interval that "
+                           "includes the noise of a cut set by a goal.");
     tnr_ = new Figure("tnr", "TNR@TPR95",
                       "The share of these outliers that is rejected where 95 % of the id images are kept; "
                       "it belongs to the score, and does not move with the threshold.");
@@ -108,23 +122,11 @@ QLayout* Header::makeFigures() {
     return row;
 }
 
-void Header::showScores() {
+void Header::showStanding() {
     const Snapshot& snapshot = *state_.snapshot();
-    auto* items = static_cast<QStandardItemModel*>(score_->model());
-    items->setRowCount(static_cast<int>(snapshot.scores.size()));
-    for (int index = 0; const ScoreInfo& score : snapshot.scores) {
-        const bool available = score.unavailable.empty();
-        const QString title = shown(score.title);
-        score_->setItemText(index,
-                            available || !snapshot.model ? title : title + " — " + shown(score.unavailable));
-        score_->setItemData(index, shown(score.id));
-        score_->setItemData(index, plainToolTip(shown(score.summary)), Qt::ToolTipRole);
-        items->item(index++)->setEnabled(available);
-    }
-    score_->view()->setMinimumWidth(score_->view()->sizeHintForColumn(0) + 16);
-    score_->setCurrentIndex(static_cast<int>(snapshot.activeScore));
-    score_->setToolTip(plainToolTip(shown(state_.score().summary)));
-    score_->setEnabled(snapshot.model.has_value());
+    const ScoreStanding standing = standingOf(snapshot);
+    showText(standing_, standing.mark);
+    standing_->setToolTip(plainToolTip(standing.explanation));
     showText(partial_, partialMark(totalCounts(snapshot)));
 }
 
@@ -133,22 +135,28 @@ void Header::showThreshold() {
     const auto threshold = state_.threshold();
     threshold_->setText(threshold ? scoreText(state_.score(), *threshold) : "not set");
 
+    const ThresholdSetting& setting = state_.setting();
+    const ThresholdGoal goal = setting.goal();
+    const auto& verdicts = state_.verdicts();
+    const auto* asked = std::get_if<KeepShare>(&goal);
+    const double share = asked != nullptr ? asked->share
+                         : verdicts       ? verdicts->idKept.value_or(defaultKeep)
+                                          : defaultKeep;
     // Setting the same value again would wipe out what the user is typing.
-    const double percent = std::round(1000 * state_.keepShare()) / 10;
-    if (std::abs(keep_->value() - percent) > 0.01) {
+    if (const double percent = std::round(1000 * share) / 10; std::abs(keep_->value() - percent) > 0.01) {
         const QSignalBlocker blocker(keep_);
         keep_->setValue(percent);
     }
-    keep_->setEnabled(!snapshot.idScores->empty());
+    keep_->setEnabled(!snapshot.idScores->empty() && !snapshot.rule);
 
-    const auto& verdicts = state_.verdicts();
-    idKept_->display(verdicts && verdicts->idKept ? percentText(*verdicts->idKept) : QString());
+    showRate(idKept_, setting.idKept(), setting);
     const QString byChance =
         verdicts && verdicts->expectedByChance
             ? countText(std::llround(*verdicts->expectedByChance)) + " expected by chance"
             : QString();
     flagged_->display(verdicts ? countText(verdicts->flagged) : QString(), byChance);
-    showText(hint_, threshold ? hintForDetection(snapshot) : hintForThreshold(snapshot, state_.keepShare()));
+    const QString detection = snapshot.rule ? hintForScores(snapshot) : hintForDetection(snapshot);
+    showText(hint_, threshold ? detection : hintForThreshold(snapshot, setting.choice()));
 }
 
 void Header::showOutliers() {
@@ -159,8 +167,7 @@ void Header::showOutliers() {
     }
     outliers_->offer(
         setsWhere(*state_.snapshot(), [](const SetView& other) { return other.detection.has_value(); }), set);
-    const SetVerdicts* verdicts = state_.verdictsOf(set->id);
-    rejected_->display(verdicts != nullptr ? percentText(flaggedShare(*verdicts)) : QString());
+    showRate(rejected_, state_.setting().rejected(*set), state_.setting());
     tnr_->display(percentText(set->detection->tnrAtTpr95));
     auroc_->display(percentText(set->detection->auroc));
 }

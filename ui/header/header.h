@@ -4,30 +4,29 @@
 
 #include <QFrame>
 
-class QAction;
-class QComboBox;
 class QDoubleSpinBox;
 class QLabel;
 
 namespace oodscope {
 
+struct Commands;
 class Figure;
 class SetChooser;
 
 /// The score, the threshold, and the figures that follow from them.
 class Header : public QFrame {
 public:
-    Header(SharedState& state, QAction* snap);
+    Header(SharedState& state, const Commands& commands);
 
 private:
-    QLayout* makeControls(QAction* snap);
+    QLayout* makeControls(const Commands& commands);
     QLayout* makeFigures();
-    void showScores();
+    void showStanding();
     void showThreshold();
     void showOutliers();
 
     SharedState& state_;
-    QComboBox* score_ = nullptr;
+    QLabel* standing_ = nullptr;
     QLabel* threshold_ = nullptr;
     QDoubleSpinBox* keep_ = nullptr;
     Figure* idKept_ = nullptr;

@@ -32,7 +32,7 @@ void ThresholdSlider::refresh() {
         return;
     }
     range_ = scoreRange(*state_.snapshot()).value_or(ScoreRange());
-    setEnabled(range_.high > range_.low);
+    setEnabled(range_.high > range_.low && !state_.snapshot()->rule);
     const QSignalBlocker blocker(this);
     setValue(positionOf(state_.threshold().value_or(range_.low)));
     update();

@@ -11,18 +11,20 @@ namespace {
 
 constexpr int zoneGap = 16;
 
-QString fateOf(const std::filesystem::path& path) {
+QString fateOf(const std::filesystem::path& path, std::optional<Role> implied) {
     switch (kindOf(path)) {
     case PathKind::Model:
         return "the model";
     case PathKind::ClassList:
         return "class names";
+    case PathKind::ThresholdFile:
+        return "the threshold to apply";
     case PathKind::ImageFile:
         return "a single image: drop its folder instead";
     case PathKind::ImageFolder:
         break;
     }
-    return roleName(proposedRole(path)).toLower();
+    return roleName(implied.value_or(proposedRole(path))).toLower();
 }
 
 void paintZone(QPainter& painter, const QRect& zone, const QString& title, const QString& text, bool active) {
@@ -60,16 +62,19 @@ DropOverlay::DropOverlay(QWidget* parent) : QWidget(parent) {
 
 void DropOverlay::offer(const Paths& paths) {
     constexpr std::size_t mostListed = 8;
+    const std::optional<Role> implied = roleImpliedBy(paths);
     QStringList lines;
     for (std::size_t index = 0; index < std::min(paths.size(), mostListed); ++index) {
-        lines << shownName(paths[index]) + "  →  " + fateOf(paths[index]);
+        lines << shownName(paths[index]) + "  →  " + fateOf(paths[index], implied);
     }
     if (paths.size() > mostListed) {
         lines << "and " + countText(paths.size() - mostListed) + " more";
     }
     hasFolders_ = !imageFolders(paths).empty();
     if (hasFolders_) {
-        lines << QString() << "Or choose the role below. You can change it later.";
+        lines << QString()
+              << "Or choose the role below. Was the model trained on these images? Then they are fit, never "
+                 "id.";
     }
     plan_ = lines.join('\n');
     highlighted_.reset();

@@ -1,10 +1,12 @@
 #include "ui/opening/open_paths.h"
 
 #include "pipeline/paths.h"
+#include "pipeline/threshold_file.h"
 #include "ui/common/wording.h"
 
 #include <QMimeData>
 #include <QUrl>
+#include <QtConcurrentRun>
 
 #include <iterator>
 
@@ -44,6 +46,10 @@ Paths imageFolders(const Paths& paths) {
     return pathsOfKind(paths, PathKind::ImageFolder);
 }
 
+std::optional<Role> roleImpliedBy(const Paths& paths) {
+    return pathsOfKind(paths, PathKind::ThresholdFile).empty() ? std::nullopt : std::optional(Role::Audit);
+}
+
 void openAll(SharedState& state, const Paths& paths, std::optional<Role> role) {
     const auto model = onlyOne(state, pathsOfKind(paths, PathKind::Model), "model");
     const auto classes = onlyOne(state, pathsOfKind(paths, PathKind::ClassList), "class list");
@@ -52,8 +58,13 @@ void openAll(SharedState& state, const Paths& paths, std::optional<Role> role) {
     } else if (!classes.empty()) {
         openClassList(state, classes);
     }
+    if (const auto rule = onlyOne(state, pathsOfKind(paths, PathKind::ThresholdFile), "threshold file");
+        !rule.empty()) {
+        openThresholdFile(state, rule);
+    }
+    const std::optional<Role> given = role ? role : roleImpliedBy(paths);
     for (const auto& folder : imageFolders(paths)) {
-        state.session().addSet(folder, role.value_or(proposedRole(folder)));
+        state.addFolder(folder, given.value_or(proposedRole(folder)));
     }
     if (const Paths images = pathsOfKind(paths, PathKind::ImageFile); !images.empty()) {
         state.warn(
@@ -63,6 +74,23 @@ void openAll(SharedState& state, const Paths& paths, std::optional<Role> role) {
 
 void openClassList(SharedState& state, const std::filesystem::path& file) {
     state.session().reviseModel([file](ModelRequest& request) { request.classesFile = file; });
+}
+
+void openThresholdFile(SharedState& state, const std::filesystem::path& file) {
+    using Reading = std::pair<std::shared_ptr<const DecisionRule>, QString>;
+    QtConcurrent::run([file] {
+        try {
+            return Reading(readThreshold(file), {});
+        } catch (const std::exception& error) {
+            return Reading(nullptr, shown(error.what()));
+        }
+    }).then(&state, [&state](const Reading& reading) {
+        if (const auto& [rule, problem] = reading; rule) {
+            state.session().applyRule(rule);
+        } else {
+            state.warn(problem);
+        }
+    });
 }
 
 } // namespace oodscope

@@ -16,8 +16,14 @@ using Paths = std::vector<std::filesystem::path>;
 Paths localPaths(const QMimeData& data);
 Paths imageFolders(const Paths& paths);
 
-/// Opens each path as what it is. Folders take `role`, or else the one that their names suggest.
+/// Folders that come with a threshold file are there to be judged, whatever their names.
+std::optional<Role> roleImpliedBy(const Paths& paths);
+
+/// Opens each path as what it is. Folders take `role`, or else the implied one, or the one that their names
+/// suggest.
 void openAll(SharedState& state, const Paths& paths, std::optional<Role> role);
 void openClassList(SharedState& state, const std::filesystem::path& file);
+/// Reads it off the interface thread, and puts it in force after any model that is already being opened.
+void openThresholdFile(SharedState& state, const std::filesystem::path& file);
 
 } // namespace oodscope

@@ -1,6 +1,5 @@
 #include "ui/state/hints.h"
 
-#include "pipeline/threshold.h"
 #include "ui/common/wording.h"
 #include "ui/state/readings.h"
 
@@ -38,24 +37,25 @@ QString hintForScores(const Snapshot& snapshot) {
                               : "No image could be read. The list of failed files gives the reasons.";
 }
 
-QString hintForThreshold(const Snapshot& snapshot, double keep) {
+QString hintForThreshold(const Snapshot& snapshot, const CutChoice& choice) {
+    if (choice.cut) {
+        return {};
+    }
     if (QString hint = hintForScores(snapshot); !hint.isEmpty()) {
         return hint;
+    }
+    if (snapshot.rule) {
+        return shown(choice.remark);
     }
     if (!hasSetAs(snapshot, Role::Id)) {
         return withRoleRemark(
             snapshot,
             "For a threshold, add an id folder: images of the model’s classes that it was not trained on.");
     }
-    const std::size_t needed = idImagesNeededToKeep(keep);
-    if (snapshot.idScores->size() >= needed) {
-        return {};
-    }
     if (awaitsImagesOf(snapshot, Role::Id)) {
         return "The threshold appears once enough ID images are scored.";
     }
-    return QString("To keep %1 takes at least %2, and there are %3. Add more, or keep less.")
-        .arg(percentText(keep), countText(needed, "ID image"), countText(snapshot.idScores->size()));
+    return choice.remark.empty() ? "Working out the threshold…" : shown(choice.remark);
 }
 
 QString hintForDetection(const Snapshot& snapshot) {

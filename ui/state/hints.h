@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/snapshot.h"
+#include "pipeline/threshold.h"
 
 #include <QString>
 
@@ -8,7 +9,7 @@
 namespace oodscope {
 
 QString hintForScores(const Snapshot& snapshot);
-QString hintForThreshold(const Snapshot& snapshot, double keep);
+QString hintForThreshold(const Snapshot& snapshot, const CutChoice& choice);
 QString hintForDetection(const Snapshot& snapshot);
 QString hintForCalibration(const Snapshot& snapshot);
 QString hintForDecomposition(const Snapshot& snapshot);

@@ -12,11 +12,17 @@ bool sameModel(const Snapshot& one, const Snapshot& other) {
 }
 
 bool sameScale(const Snapshot& one, const Snapshot& other) {
-    return one.activeScore == other.activeScore && sameModel(one, other);
+    return one.activeScore == other.activeScore &&
+           one.scores[one.activeScore].scale == other.scores[other.activeScore].scale &&
+           sameModel(one, other);
 }
 
 bool isEmpty(const Snapshot& snapshot) {
     return !snapshot.model && snapshot.sets.empty();
+}
+
+bool awaitsRulesScore(const Snapshot& snapshot) {
+    return snapshot.rule && snapshot.activeScore != snapshot.chosenScore;
 }
 
 bool hasDecomposition(const Snapshot& snapshot) {

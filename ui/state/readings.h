@@ -17,6 +17,8 @@ bool sameModel(const Snapshot& one, const Snapshot& other);
 bool sameScale(const Snapshot& one, const Snapshot& other);
 
 bool isEmpty(const Snapshot& snapshot);
+/// A threshold file is in force, but another score still stands in for its own, so its cut does not apply.
+bool awaitsRulesScore(const Snapshot& snapshot);
 bool hasDecomposition(const Snapshot& snapshot);
 /// None unless the image is there and scored.
 std::optional<double> activeScoreOf(const Snapshot& snapshot, ImageRef image);

@@ -9,12 +9,13 @@
 namespace oodscope {
 
 SharedState::SharedState()
-    : session_([this] {
+    : setting_([this] { announceThreshold(); }), session_([this] {
           if (!snapshotPosted_.exchange(true)) {
               QMetaObject::invokeMethod(this, &SharedState::takeSnapshot, Qt::QueuedConnection);
           }
       }) {
     snapshot_ = session_.snapshot();
+    setting_.follow(snapshot_);
     connect(&Theme::instance(), &Theme::changed, this, [this] {
         emit resultsChanged();
         emit verdictsChanged();
@@ -26,22 +27,20 @@ QColor SharedState::colourOf(SetId set) const {
     return found == colourSlots_.end() ? colours().muted : Theme::instance().setColour(found->second);
 }
 
-void SharedState::keep(double share) {
-    goal_.keep(share);
-    judge();
-    emit verdictsChanged();
+void SharedState::addFolder(const std::filesystem::path& folder, Role role) {
+    std::error_code leftToSession;
+    usersFolders_.insert(std::filesystem::canonical(folder, leftToSession));
+    session_.addSet(folder, role);
 }
 
-void SharedState::cutAt(double score) {
-    goal_.cutAt(score);
-    judge();
-    emit verdictsChanged();
+void SharedState::aimFor(const ThresholdGoal& goal) {
+    setting_.aimFor(goal);
+    announceThreshold();
 }
 
 void SharedState::snapToTpr95() {
-    goal_.snapToTpr95();
-    judge();
-    emit verdictsChanged();
+    setting_.snapToTpr95();
+    announceThreshold();
 }
 
 const SetVerdicts* SharedState::verdictsOf(SetId set) const {
@@ -54,10 +53,10 @@ const SetVerdicts* SharedState::verdictsOf(SetId set) const {
 
 Verdict SharedState::verdictOf(const Snapshot& source, ImageRef image) const {
     const auto value = activeScoreOf(source, image);
-    if (!threshold_ || !value || !sameScale(source, *snapshot_)) {
+    if (!threshold() || !value || !sameScale(source, *snapshot_)) {
         return Verdict::None;
     }
-    return *value >= *threshold_ ? Verdict::Accepted : Verdict::Flagged;
+    return *value >= *threshold() ? Verdict::Accepted : Verdict::Flagged;
 }
 
 const SetView* SharedState::outlierSet() const {
@@ -97,12 +96,7 @@ void SharedState::takeSnapshot() {
     snapshotPosted_ = false;
     const SnapshotPtr before = std::exchange(snapshot_, session_.snapshot());
     if (snapshot_->revision != before->revision) {
-        if (!sameScale(*before, *snapshot_)) {
-            goal_.leaveScale(*before);
-        }
-        if (isEmpty(*snapshot_)) {
-            goal_ = {};
-        }
+        setting_.follow(snapshot_);
         judge();
         assignColours();
         setFilter(filterStillValid(*before));
@@ -141,7 +135,7 @@ void SharedState::assignColours() {
 
 ImageFilter SharedState::filterStillValid(const Snapshot& before) const {
     ImageFilter valid = sameModel(before, *snapshot_) ? filter_ : filterWithoutPick();
-    if (before.activeScore != snapshot_->activeScore) {
+    if (!sameScale(before, *snapshot_)) {
         valid.score.reset();
     }
     if (valid.set && snapshot_->find(*valid.set) == nullptr) {
@@ -152,8 +146,13 @@ ImageFilter SharedState::filterStillValid(const Snapshot& before) const {
 }
 
 void SharedState::judge() {
-    threshold_ = goal_.thresholdIn(*snapshot_);
-    verdicts_ = threshold_ ? std::optional(verdictsAt(*snapshot_, *threshold_)) : std::nullopt;
+    const auto cut = threshold();
+    verdicts_ = cut ? std::optional(verdictsAt(*snapshot_, *cut)) : std::nullopt;
+}
+
+void SharedState::announceThreshold() {
+    judge();
+    emit verdictsChanged();
 }
 
 } // namespace oodscope

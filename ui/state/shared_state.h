@@ -2,13 +2,14 @@
 
 #include "pipeline/selection.h"
 #include "pipeline/session.h"
-#include "ui/state/threshold_goal.h"
+#include "ui/state/threshold_setting.h"
 
 #include <QColor>
 #include <QObject>
 
 #include <atomic>
 #include <map>
+#include <set>
 
 namespace oodscope {
 
@@ -27,10 +28,15 @@ public:
     const ScoreInfo& score() const { return snapshot_->scores.at(snapshot_->activeScore); }
     QColor colourOf(SetId set) const;
 
-    std::optional<double> threshold() const { return threshold_; }
-    double keepShare() const { return goal_.keepShareIn(*snapshot_); }
-    void keep(double share);
-    void cutAt(double score);
+    void addFolder(const std::filesystem::path& folder, Role role);
+    /// Whether it came through addFolder(), unlike the demo's sets.
+    bool isUsersFolder(const SetView& set) const { return usersFolders_.contains(set.images->root); }
+
+    const ThresholdSetting& setting() const { return setting_; }
+    std::optional<double> threshold() const { return setting_.choice().value(); }
+    void aimFor(const ThresholdGoal& goal);
+    void keep(double share) { aimFor(KeepShare{std::clamp(share, 0.001, 0.999)}); }
+    void cutAt(double score) { aimFor(FixedCut{score}); }
     void snapToTpr95();
 
     const std::optional<Verdicts>& verdicts() const { return verdicts_; }
@@ -70,15 +76,16 @@ private:
     void assignColours();
     ImageFilter filterStillValid(const Snapshot& before) const;
     void judge();
+    void announceThreshold();
 
     SnapshotPtr snapshot_;
-    ThresholdSetting goal_;
-    std::optional<double> threshold_;
+    ThresholdSetting setting_;
     std::optional<Verdicts> verdicts_;
     std::optional<SetId> chosenOutliers_;
     ImageFilter filter_;
     std::optional<ImageRef> selection_;
     std::map<SetId, int> colourSlots_;
+    std::set<std::filesystem::path> usersFolders_;
     std::atomic<bool> snapshotPosted_ = false;
     Session session_; ///< Last, so that its threads stop before the rest is destroyed.
 };

@@ -14,6 +14,7 @@ namespace {
 QString activityText(const Snapshot& snapshot) {
     const Progress& progress = snapshot.progress;
     const QString extent = countText(progress.done) + " of " + countText(progress.total, "image");
+    const bool stoppedEarly = progress.done < progress.total;
     switch (progress.activity) {
     case Activity::LoadingModel:
         return "Loading " + shown(progress.subject);
@@ -24,9 +25,9 @@ QString activityText(const Snapshot& snapshot) {
     case Activity::Analysing:
         return "Working out " + shown(progress.subject);
     case Activity::Paused:
-        return "Paused at " + extent;
+        return stoppedEarly ? "Paused at " + extent : "Paused";
     case Activity::Cancelled:
-        return progress.total > 0 ? "Cancelled at " + extent : "Cancelled";
+        return stoppedEarly ? "Cancelled at " + extent : "Cancelled";
     case Activity::Idle:
         break;
     }
@@ -43,6 +44,8 @@ QString paceText(const Progress& progress) {
         if (progress.secondsLeft) {
             parts << durationText(*progress.secondsLeft) + " left";
         }
+    } else if (progress.activity == Activity::Analysing) {
+        parts << percentText(progress.analysed, 0);
     } else if (progress.activity == Activity::Idle && progress.fromCache > 0) {
         parts << countText(progress.fromCache) + " from the cache";
     }
@@ -108,7 +111,10 @@ void RunStatus::refresh() {
         progress.activity == Activity::LoadingModel || progress.activity == Activity::Scanning;
     progress_->setVisible(progress.activity != Activity::Idle);
     progress_->setMaximum(endless ? 0 : steps);
-    progress_->setValue(static_cast<int>(steps * progress.done / std::max<std::size_t>(progress.total, 1)));
+    progress_->setValue(
+        progress.activity == Activity::Analysing
+            ? qRound(steps * progress.analysed)
+            : static_cast<int>(steps * progress.done / std::max<std::size_t>(progress.total, 1)));
 }
 
 } // namespace oodscope

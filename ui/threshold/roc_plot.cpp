@@ -47,6 +47,16 @@ void RocPlot::rebuild() {
     }
 }
 
+std::vector<LegendEntry> RocPlot::savedLegend() const {
+    std::vector<LegendEntry> entries;
+    for (const SetView& set : snapshot().sets) {
+        if (set.detection) {
+            entries.push_back({shown(set.name), state().colourOf(set.id)});
+        }
+    }
+    return entries;
+}
+
 void RocPlot::addCurve(const std::vector<RocPoint>& points, const QPen& pen) {
     auto* curve = new QCPCurve(xAxis, yAxis);
     // A smooth, wide line is slow to draw, so steps of under a pixel or two are left out.

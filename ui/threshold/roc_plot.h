@@ -15,6 +15,7 @@ protected:
     void follow(const Gesture& gesture) override;
     void step(QPoint direction, Qt::KeyboardModifiers modifiers) override;
     Qt::CursorShape cursorAt(QPointF /*position*/) const override { return Qt::PointingHandCursor; }
+    std::vector<LegendEntry> savedLegend() const override;
 
 private:
     void addCurve(const std::vector<RocPoint>& points, const QPen& pen);

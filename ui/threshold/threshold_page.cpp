@@ -1,42 +1,51 @@
 #include "ui/threshold/threshold_page.h"
 
-#include "ui/common/card.h"
 #include "ui/common/widgets.h"
-#include "ui/plots/legend.h"
-#include "ui/state/hints.h"
-#include "ui/threshold/roc_plot.h"
-#include "ui/threshold/score_histogram.h"
+#include "ui/common/wording.h"
+#include "ui/threshold/accuracy_view.h"
+#include "ui/threshold/class_rates_view.h"
+#include "ui/threshold/goal_bar.h"
+#include "ui/threshold/near_cut_view.h"
+#include "ui/threshold/scores_view.h"
+#include "ui/threshold/set_rates_view.h"
+
+#include <QButtonGroup>
+#include <QStackedWidget>
 
 namespace oodscope {
 
 ThresholdPage::ThresholdPage(SharedState& state) {
-    auto* scores = new Card("histogramCard", "Scores");
-    scores->titleRow()->addSpacing(8);
-    scores->titleRow()->addWidget(new Legend(state), 1);
-    scores->setContent(new ScoreHistogram(state));
-
-    auto* roc = new Card("rocCard", "ROC");
-    QToolButton* missed =
-        makeButton(Look::Link, "Missed outliers", "Show the outliers of the chosen set that are accepted.");
-    missed->setObjectName("missedOutliers");
-    connect(missed, &QToolButton::clicked, this,
-            [&state] { state.setFilter({.set = state.outlierSet()->id, .accepted = true}); });
-    roc->titleRow()->addStretch();
-    roc->titleRow()->addWidget(missed);
-    roc->setContent(new RocPlot(state));
-
-    QHBoxLayout* layout = makeRow({scores, roc}, 8);
-    layout->setStretch(0, 8);
-    layout->setStretch(1, 5);
-    setLayout(layout);
-
-    const auto refresh = [=, &state] {
-        scores->setHint(hintForScores(*state.snapshot()));
-        roc->setHint(hintForDetection(*state.snapshot()));
-        missed->setVisible(state.outlierSet() != nullptr && state.threshold());
+    auto* views = new QStackedWidget;
+    auto* switches = new QButtonGroup(this);
+    QHBoxLayout* top = makeRow({new GoalBar(state), nullptr}, 0);
+    const auto addView = [&](const QString& title, const QString& explanation, QWidget* view) {
+        QToolButton* button = makeButton(Look::Quiet, title, explanation);
+        button->setObjectName("view:" + title);
+        button->setCheckable(true);
+        button->setChecked(views->count() == 0);
+        switches->addButton(button, views->addWidget(view));
+        top->addWidget(button);
     };
-    connect(&state, &SharedState::verdictsChanged, this, refresh);
-    refresh();
+    addView("Scores", "The histogram of each set, and the ROC curves.", new ScoresView(state));
+    addView("Sets", "How often each set is rejected.", new SetRatesView(state));
+    addView("Classes", "How often each class is rejected.", new ClassRatesView(state));
+    addView("Risk", "Accuracy among accepted images, and the risk–coverage curve.", new AccuracyView(state));
+    addView("Near cut", "The images just either side of the threshold.", new NearCutView(state));
+    connect(switches, &QButtonGroup::idToggled, views,
+            [=] { views->setCurrentIndex(switches->checkedId()); });
+
+    QLabel* caution = makeParagraph(Look::Caution);
+    caution->setObjectName("goalRemark");
+    caution->hide();
+    connect(&state, &SharedState::verdictsChanged, this, [caution, &state] {
+        // With no cut, the header gives the reason.
+        showText(caution, state.threshold() ? shown(state.setting().choice().remark) : QString());
+    });
+
+    QVBoxLayout* layout = makeColumn({caution, views});
+    layout->insertLayout(0, top);
+    layout->setStretch(2, 1);
+    setLayout(layout);
 }
 
 } // namespace oodscope

@@ -6,7 +6,7 @@ namespace oodscope {
 
 class SharedState;
 
-/// The histograms of the active score, beside its ROC curves.
+/// The goal that sets the threshold, over a choice of views on what it does.
 class ThresholdPage : public QWidget {
 public:
     explicit ThresholdPage(SharedState& state);

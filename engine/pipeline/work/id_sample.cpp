@@ -37,6 +37,12 @@ std::vector<GradedScore> gradedIn(std::span<const IdImage> sample) {
     return graded;
 }
 
+Estimate cutAsIdMeetsIt(const ThresholdGoal& goal, Estimate cut) {
+    const bool isQuantile =
+        std::holds_alternative<KeepShare>(goal) || std::holds_alternative<KeepConfidently>(goal);
+    return isQuantile ? Estimate{cut.value, cut.value, cut.value} : cut;
+}
+
 std::vector<double> scoresInHalf(const Snapshot& snapshot, const SetView& set, SplitHalf half) {
     const SetColumns& columns = *set.columns;
     std::vector<double> scores;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/share.h"
 #include "core/snapshot.h"
+#include "core/threshold_goal.h"
 #include "metrics/selective_risk.h"
 
 #include <span>
@@ -23,6 +25,9 @@ std::vector<IdImage> idSample(const Snapshot& snapshot);
 std::vector<double> scoresIn(std::span<const IdImage> sample);
 /// Those with a label.
 std::vector<GradedScore> gradedIn(std::span<const IdImage> sample);
+
+/// The cut, with no range if it is a quantile of the ID scores: its noise and their rate's are then the same.
+Estimate cutAsIdMeetsIt(const ThresholdGoal& goal, Estimate cut);
 
 enum class SplitHalf : std::uint8_t { Choosing, Reporting };
 

@@ -29,7 +29,7 @@ private slots:
     }
 
     void verdictsCountTheScoresBelowTheThreshold() {
-        const double threshold = *thresholdKeeping(*demo_, 0.95);
+        const double threshold = *chooseCut(*demo_, KeepShare{0.95}).value();
         const Verdicts verdicts = verdictsAt(*demo_, threshold);
         QCOMPARE(*verdicts.idKept, 0.951); // ⌈0.95 × 1001⌉ of 1000
         std::size_t flagged = 0;
