@@ -1,3 +1,4 @@
+#include "pipeline/pool_fit.h"
 #include "tests/ui/window_driver.h"
 #include "ui/common/text_table.h"
 #include "ui/compare/compare_page.h"
@@ -193,11 +194,26 @@ private slots:
 
     void rtlShowsItsFitAndItsChangeOnEverySet() {
         demo_->clickCell(demo_->cell("rtl", firstFigure));
-        const SetView& outliers = *demo_->state().outlierSet();
+        const SetView outliers = *demo_->state().outlierSet();
         QTRY_COMPARE(demo_->find<PoolFitPlot>("poolFit")->dotCount(), 1000 + outliers.counts.scored);
         const QStringList row = demo_->tableRow("poolGains", QString::fromStdString(outliers.name));
         VERIFY_NEAR(row.at(0).toDouble(), aurocOf(demo_->snapshot(), "gen", outliers.id), 0.051);
         QCOMPARE(row.at(2).startsWith("▲"), row.at(1).toDouble() > row.at(0).toDouble());
+
+        auto* plot = demo_->find<PoolFitPlot>("poolFit");
+        const QTemporaryDir folder;
+        plot->save(folder.filePath("fit.png").toStdString(), PlotFormat::Png);
+        QVERIFY(!QImage(folder.filePath("fit.png")).isNull());
+        demo_->settle();
+        QVERIFY(!demo_->find<QWidget>("inspector")->isVisible());
+        const PoolPoint dot =
+            poolFit(demo_->snapshot(), indexOf(demo_->snapshot(), "rtl"), outliers.id).back();
+        QTest::mouseClick(
+            plot, Qt::LeftButton, {},
+            QPointF(plot->xAxis->coordToPixel(dot.base), plot->yAxis->coordToPixel(dot.fitted)).toPoint());
+        QTRY_VERIFY(demo_->find<QWidget>("inspector")->isVisible());
+        QVERIFY(demo_->state().selection());
+
         demo_->choose("rtlBase", 0);
         demo_->settle();
         QCOMPARE(demo_->snapshot().scoreSettings.rtlBase, "msp");

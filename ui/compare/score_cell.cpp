@@ -72,7 +72,7 @@ QSize ScoreCell::sizeInOneLine(const QFontMetrics& metrics) {
 }
 
 QSize ScoreCell::sizeInTwoLines(const QFontMetrics& metrics) {
-    return {intervalWidth() + 3 * gap, 2 * metrics.height() + 4};
+    return {intervalWidth() + 2 * gap, 2 * metrics.height() + 4};
 }
 
 void ScoreCell::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {

@@ -48,7 +48,7 @@ std::vector<ScoreTableModel::Column> ScoreTableModel::columnsNow() const {
     for (const SetView& set : state_.results(0).snapshot().sets) {
         if (set.role == Role::Ood) {
             const QString remark = set.origin == SetOrigin::StandIn
-                                       ? " Generated stand-ins are far easier than real outliers."
+                                       ? " Generated stand-ins can be far easier than real outliers."
                                        : "";
             columns.push_back({figure_, set.id, shown(set.name),
                                QString("%1 against %2. %3%4")

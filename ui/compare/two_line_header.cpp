@@ -19,7 +19,7 @@ QStringList TwoLineHeader::linesOf(int section) const {
     }
     QStringList lines = split > 0 ? QStringList{title.left(split), title.mid(split + 1)} : QStringList{title};
     for (QString& line : lines) {
-        line = metrics.elidedText(line, Qt::ElideMiddle, room);
+        line = metrics.elidedText(line, Qt::ElideRight, room);
     }
     return lines;
 }

@@ -20,7 +20,8 @@ inline constexpr Offer holdOutOffer{
     "Hold out as outliers…",
     "Mark sub-folders, or the images that you have filtered or selected, as outliers."};
 inline constexpr Offer standInOffer{
-    "Add stand-in outliers", "Generated noise or shuffled patches. They are far easier than real outliers."};
+    "Add stand-in outliers",
+    "Generated noise or shuffled patches. They can be far easier than real outliers."};
 
 bool canDeriveFrom(const SetView& set);
 
