@@ -2,14 +2,16 @@
 
 #include "score/statistics.h"
 
+#include <ATen/ops/tensor.h>
+
 // The model's last layer, as it is kept among a score's statistics.
 namespace oodscope {
 
-/// `weight` is classes × features.
-inline Statistics lastLayerStatistics(const at::Tensor& weight, const at::Tensor& bias) {
+/// `weight` has a row for each class.
+inline Statistics lastLayerStatistics(const std::vector<double>& weight, const std::vector<double>& bias) {
     Statistics layer;
-    layer.set("weight", weight.to(at::kDouble));
-    layer.set("bias", bias.to(at::kDouble));
+    layer.set("weight", at::tensor(weight, at::kDouble).view({std::ssize(bias), -1}));
+    layer.set("bias", at::tensor(bias, at::kDouble));
     return layer;
 }
 

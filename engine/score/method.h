@@ -25,6 +25,7 @@ struct ScoreNeeds {
     bool nonNegativeFeatures = false;
     bool lastLayer = false;
     bool trainedDecomposition = false;
+    bool gradient = false;
     bool referenceImages = false; ///< Fit images, or else id images.
 };
 

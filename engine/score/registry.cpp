@@ -46,6 +46,7 @@ constexpr std::array needSentences{
     std::pair{&ScoreNeeds::lastLayer, "It needs a model whose last layer is linear."},
     std::pair{&ScoreNeeds::nonNegativeFeatures,
               "It needs features that are never negative, and this model's can be."},
+    std::pair{&ScoreNeeds::gradient, "It needs the model's gradient, which its format does not give."},
     std::pair{&ScoreNeeds::referenceImages, "It needs a fit or id set."}};
 
 } // namespace

@@ -5,8 +5,6 @@
 #include "score/linear_layer.h"
 #include "score/registry.h"
 
-#include <ATen/ops/tensor.h>
-
 namespace oodscope {
 namespace {
 
@@ -15,12 +13,8 @@ constexpr const char* stepName = "epsilon";
 } // namespace
 
 std::shared_ptr<const Statistics> statisticsOf(const std::optional<LastLayer>& layer) {
-    if (!layer) {
-        return nullptr;
-    }
-    return std::make_shared<const Statistics>(
-        lastLayerStatistics(at::tensor(layer->weight, at::kDouble).view({std::ssize(layer->bias), -1}),
-                            at::tensor(layer->bias, at::kDouble)));
+    return layer ? std::make_shared<const Statistics>(lastLayerStatistics(layer->weight, layer->bias))
+                 : nullptr;
 }
 
 std::shared_ptr<const FittedScore> fittedScoreOf(const DecisionRule& rule, const ModelInfo& model) {

@@ -22,6 +22,7 @@ ScoreNeeds needsMetBy(const Run& run) {
                    .nonNegativeFeatures = true,
                    .lastLayer = run.lastLayer() != nullptr,
                    .trainedDecomposition = model.decomposition == Decomposition::Trained,
+                   .gradient = run.program() != nullptr,
                    .referenceImages = true};
     for (int image = 0; image < checkImageCount; ++image) {
         met.nonNegativeFeatures &=

@@ -9,7 +9,7 @@ constinit const ScoreMethod deconfPerturbedScore{
     .title = "DeConf h, perturbed",
     .summary =
         "DeConf h, after the image is nudged to raise it. It helps on noise, and can hurt on near outliers.",
-    .needs = {.trainedDecomposition = true, .referenceImages = true},
+    .needs = {.trainedDecomposition = true, .gradient = true, .referenceImages = true},
     .score = [](const ScoreInput& input,
                 const ScoreSettings& settings) { return deconfHScore.score(input, settings); },
     .perturbing = {

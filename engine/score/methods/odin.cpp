@@ -18,6 +18,7 @@ constinit const ScoreMethod odinScore{
     .id = "odin",
     .title = "ODIN",
     .summary = "The top probability at a high temperature, after the image is nudged towards its class.",
+    .needs = {.gradient = true},
     .parameters = {"odin_t", "odin_epsilon"},
     .score = [](const ScoreInput& input,
                 const ScoreSettings& settings) { return input.confidenceAt(settings.odinTemperature); },

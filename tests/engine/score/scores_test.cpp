@@ -61,6 +61,20 @@ private slots:
         }
     }
 
+    void parametersEnterTheirFormulas() {
+        const std::vector<float> row{2, 1, 0, 3, 4};
+        ScoreInput input;
+        input.assign(OutputLayout{.classes = 3, .features = 2}.split(row));
+        const auto scoreWith = [&](std::string_view id, const ScoreSettings& settings) {
+            return scoreRegistry()[indexOfScore(id)]->score(input, settings);
+        };
+        const double p = std::exp(2) / (std::exp(2) + std::exp(1) + 1);
+        VERIFY_NEAR(scoreWith("gen", {.genGamma = 0.5, .genClasses = 1}), -std::sqrt(p * (1 - p)), 1e-12);
+        VERIFY_NEAR(scoreWith("energy", {.energyTemperature = 2}),
+                    2 * std::log(std::exp(1) + std::exp(0.5) + 1), 1e-12);
+        VERIFY_NEAR(scoreWith("gradnorm", {}), 7 * 2 * (3 * p - 1), 1e-12);
+    }
+
     void extremeLogitsGiveFiniteScores() {
         for (const std::vector<float>& logits :
              {std::vector<float>{0, 0, 0}, {3e38F, -3e38F, 0}, {-3e38F, -3e38F}}) {
