@@ -16,7 +16,12 @@ enum class Decomposition : std::uint8_t {
     Trained, ///< A DeConf head.
 };
 
-enum class PreprocessingOrigin : std::uint8_t { Guessed, Model, User };
+enum class PreprocessingOrigin : std::uint8_t {
+    Guessed,
+    Model,
+    User,
+    Checked, ///< A guess that the images have borne out, or led to.
+};
 
 constexpr std::string_view nameOf(Decomposition decomposition) {
     constexpr std::array<std::string_view, 3> names{"none", "derived", "trained"};
@@ -24,7 +29,7 @@ constexpr std::string_view nameOf(Decomposition decomposition) {
 }
 
 constexpr std::string_view nameOf(PreprocessingOrigin origin) {
-    constexpr std::array<std::string_view, 3> names{"guessed", "model", "user"};
+    constexpr std::array<std::string_view, 4> names{"guessed", "model", "user", "checked"};
     return names.at(static_cast<std::size_t>(origin));
 }
 
@@ -45,6 +50,8 @@ struct ModelInfo {
     std::vector<float> checkRows;
     Preprocessing preprocessing;
     PreprocessingOrigin preprocessingOrigin = PreprocessingOrigin::Guessed;
+    /// What checking a guessed preprocessing against the images showed, in sentences.
+    std::string preprocessingCheck;
     std::string device;             ///< "CPU", "CUDA GPU 0"…
     std::vector<std::string> notes; ///< Sentences on what was assumed or had to be changed.
 };

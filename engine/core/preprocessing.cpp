@@ -71,7 +71,7 @@ std::string describe(const Preprocessing& preprocessing) {
     std::ostringstream line;
     line << preprocessing.size.height << "x" << preprocessing.size.width << " px, "
          << resizeNames.at(static_cast<std::size_t>(preprocessing.resize));
-    if (preprocessing.resize == Resize::Crop) {
+    if (cutsCentre(preprocessing.resize)) {
         line << " " << exactText(preprocessing.crop);
     }
     line << ", " << interpolationNames.at(static_cast<std::size_t>(preprocessing.interpolation)) << ", mean "

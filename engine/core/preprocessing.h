@@ -10,15 +10,23 @@
 namespace oodscope {
 
 enum class Resize : std::uint8_t {
-    Crop,    ///< The shorter side goes to size ÷ crop, then the centre is cut.
-    Stretch, ///< The whole image, whatever its shape.
-    Pad,     ///< The whole image in its own shape, centred on black.
+    Crop,      ///< The shorter side goes to size ÷ crop, then the centre is cut.
+    Stretch,   ///< The whole image, whatever its shape.
+    Pad,       ///< The whole image in its own shape, centred on black.
+    FloorCrop, ///< As Crop, but the cut starts half a pixel early where it must choose, as in transformers.
+    Squash,    ///< Both sides go to size ÷ crop, then the centre is cut.
 };
 enum class Interpolation : std::uint8_t { Bilinear, Bicubic };
 
 /// Indexed by the enumerations' values.
-inline constexpr std::array<std::string_view, 3> resizeNames{"crop", "stretch", "pad"};
+inline constexpr std::array<std::string_view, 5> resizeNames{"crop", "stretch", "pad", "floor-crop",
+                                                             "squash"};
 inline constexpr std::array<std::string_view, 2> interpolationNames{"bilinear", "bicubic"};
+
+/// Whether Preprocessing::crop plays a part.
+constexpr bool cutsCentre(Resize resize) {
+    return resize != Resize::Stretch && resize != Resize::Pad;
+}
 
 using ChannelValues = std::array<double, Picture::channels>;
 

@@ -33,10 +33,10 @@ enum class ImageState : std::uint8_t { Waiting, Scored, Failed };
 /// A value for each image of a set. All but `state` mean something only where the image is Scored.
 struct SetColumns {
     std::vector<ImageState> state;
-    std::vector<std::int32_t> predicted;
-    std::vector<double> confidence; ///< At Snapshot::temperature.
-    std::vector<double> entropy;    ///< In nats.
-    std::vector<double> h;          ///< Of the predicted class. NaN, like g, with Decomposition::None.
+    std::vector<std::int32_t> predicted; ///< noLabel, with the next four NaN, for a model with no classifier.
+    std::vector<double> confidence;      ///< At Snapshot::temperature.
+    std::vector<double> entropy;         ///< In nats.
+    std::vector<double> h;               ///< Of the predicted class. NaN, like g, with Decomposition::None.
     std::vector<double> g;
     /// In the order of Snapshot::scores; empty for one that is not ready.
     std::vector<std::vector<double>> scores;
@@ -65,7 +65,7 @@ struct SetCounts {
 
 enum class SetOrigin : std::uint8_t {
     Folder,
-    Part,    ///< Some of a folder's images.
+    Part,    ///< Some of a folder's images, or files that were given one by one.
     StandIn, ///< Generated outliers.
 };
 
@@ -78,6 +78,8 @@ struct SetView {
     std::shared_ptr<const ImageList> images;   ///< Never null.
     std::shared_ptr<const SetColumns> columns; ///< Never null; all Waiting while there is no model.
     std::vector<std::int32_t> classOfFolder;   ///< For each of images->folders: a class, or noLabel.
+    /// For each image, where a label file speaks of the set: then its folders are not labels. Otherwise null.
+    std::shared_ptr<const std::vector<std::int32_t>> fileLabels;
     std::shared_ptr<const std::vector<Problem>> failures;    ///< Never null. Skipped files are in `images`.
     std::shared_ptr<const std::vector<double>> sortedScores; ///< The active score, ascending. Never null.
     /// The model's own, with no temperature. With labelled, scored images; outliers have no labels.
@@ -86,6 +88,9 @@ struct SetView {
     std::vector<std::string> notes;     ///< Sentences on what was assumed, or looks wrong.
 
     std::int32_t labelOf(std::size_t index) const {
+        if (fileLabels) {
+            return (*fileLabels)[index];
+        }
         const std::int32_t folder = images->folderOf[index];
         return folder == ImageList::noFolder ? noLabel : classOfFolder[static_cast<std::size_t>(folder)];
     }
@@ -108,6 +113,13 @@ struct Progress {
     std::optional<double> secondsLeft;
 };
 
+/// Which class each label of a set seems to stand for, when their names or order are not the model's.
+struct LabelOffer {
+    SetId set{};
+    std::vector<std::pair<std::string, std::int32_t>> classOfLabel;
+    double accuracy = 0; ///< On that set, were it accepted.
+};
+
 /// A request that could not be met. What the session held before it is unchanged.
 struct Refusal {
     std::string message;
@@ -122,6 +134,8 @@ struct Snapshot {
     Progress progress;
     std::optional<ModelInfo> model;
     std::shared_ptr<const std::vector<std::string>> classNames; ///< One for each class; null with no model.
+    std::optional<LabelOffer> labelOffer;
+    std::string labelFile;         ///< The name of the one in use, if any.
     std::vector<ScoreInfo> scores; ///< Always the whole registry; `auto` is first.
     /// Always ready. It is `auto` while the chosen score is being worked out, or is unavailable.
     std::size_t activeScore = 0;

@@ -36,6 +36,9 @@ struct Resized {
 Resized covering(PixelSize picture, const Preprocessing& preprocessing) {
     const std::int64_t width = beforeCrop(preprocessing.size.width, preprocessing.crop);
     const std::int64_t height = beforeCrop(preprocessing.size.height, preprocessing.crop);
+    if (preprocessing.resize == Resize::Squash) {
+        return {width, height};
+    }
     if (width == height) { // torchvision truncates the longer side.
         const int shorter = std::min(picture.width, picture.height);
         return {width * picture.width / shorter, height * picture.height / shorter};
@@ -59,8 +62,9 @@ PixelSize contained(PixelSize picture, PixelSize frame) {
 }
 
 void crop(const Picture& picture, const Preprocessing& preprocessing, std::span<std::uint8_t> rgb) {
-    const auto centre = [](std::int64_t resized, int kept) {
-        return Window{resized, centredStart(resized, kept), kept};
+    const auto centre = [&](std::int64_t resized, int kept) {
+        const bool floors = preprocessing.resize == Resize::FloorCrop;
+        return Window{resized, floors ? (resized - kept) / 2 : centredStart(resized, kept), kept};
     };
     const Resized resized = covering(picture.size, preprocessing);
     images::resample(picture, centre(resized.width, preprocessing.size.width),
@@ -92,12 +96,14 @@ void fitToInput(const Picture& picture, const Preprocessing& preprocessing, std:
         throw std::invalid_argument("the pixels given to fitToInput do not match their size");
     }
     if (picture.size == preprocessing.size &&
-        (preprocessing.resize != Resize::Crop || preprocessing.crop == 1)) {
+        (!cutsCentre(preprocessing.resize) || preprocessing.crop == 1)) {
         std::ranges::copy(picture.rgb, rgb.begin());
         return;
     }
     switch (preprocessing.resize) {
     case Resize::Crop:
+    case Resize::FloorCrop:
+    case Resize::Squash:
         crop(picture, preprocessing, rgb);
         break;
     case Resize::Stretch:

@@ -37,7 +37,7 @@ std::optional<Inspection> inspect(const Snapshot& snapshot, ImageRef image) {
     const OutputLayout& layout = snapshot.model->layout;
     ScoreInput input;
     input.assign(snapshot.outputsOf(*set, image.index));
-    const auto quotient = Quotient::of(input.outputs);
+    const auto quotient = layout.classes > 0 ? Quotient::of(input.outputs) : std::nullopt;
 
     std::vector<std::size_t> classes(layout.classes);
     std::iota(classes.begin(), classes.end(), 0);
@@ -45,7 +45,7 @@ std::optional<Inspection> inspect(const Snapshot& snapshot, ImageRef image) {
     classes.resize(std::min(classes.size(), classesShown));
 
     const double temperature = snapshot.temperature.value;
-    const double confidence = input.confidenceAt(temperature);
+    const double confidence = classes.empty() ? 0 : input.confidenceAt(temperature);
     Inspection inspection{.g = quotient ? std::optional(quotient->g()) : std::nullopt};
     for (const std::size_t k : classes) {
         inspection.topClasses.push_back(

@@ -13,7 +13,7 @@ namespace {
 /// A fold's statistics come from fewer images than the final ones, so its scores run a little low and a cut
 /// made from them keeps too much. Small samples, where that shows and a fit is cheap, get more folds.
 std::size_t foldsFor(std::size_t images) {
-    return std::min<std::size_t>(images, images <= 250 ? 50 : 10);
+    return std::min(images, std::clamp<std::size_t>(5000 / images, 10, 50));
 }
 
 /// By content, which is as good as shuffled, with copies of an image counted once.
@@ -47,23 +47,15 @@ Statistics fitOne(const ScoreMethod& method, const Fitting& fitting) {
     return statistics;
 }
 
-void measureFold(std::span<Attempt> attempts, const Fitting& whole, std::size_t fold, std::size_t folds,
-                 const std::stop_token& stop) {
-    const std::vector<OutputRow>& all = whole.images().rows;
-    const auto first = all.begin() + static_cast<std::ptrdiff_t>(all.size() * fold / folds);
-    const auto last = all.begin() + static_cast<std::ptrdiff_t>(all.size() * (fold + 1) / folds);
-    const OutputRows heldOut{whole.images().layout, {first, last}};
-    OutputRows rest{heldOut.layout, {all.begin(), first}};
-    rest.rows.insert(rest.rows.end(), last, all.end());
-    const Fitting fitting(std::move(rest), whole.lastLayer(), whole.settings(), stop, &whole);
+void measureFold(std::span<Attempt> attempts, const Fitting& fitting) {
     for (Attempt& attempt : attempts) {
         if (!attempt.method->needs.referenceImages) {
             continue;
         }
         attempt.proceed([&] {
             const Statistics statistics = fitOne(*attempt.method, fitting);
-            attempt.heldOutMeasures.push_back(mapBatches(heldOut, stop, [&](const OutputBatch& batch) {
-                return attempt.method->fitted.measure(statistics, batch, whole.settings());
+            attempt.heldOutMeasures.push_back(fitting.leftOut().map([&](const OutputBatch& batch) {
+                return attempt.method->fitted.measure(statistics, batch, fitting.settings());
             }));
         });
     }
@@ -110,7 +102,7 @@ std::vector<FitOutcome> fitScores(FitRequest request, const std::stop_token& sto
         if (onProgress) {
             onProgress(static_cast<double>(fold + 1) / static_cast<double>(folds + 1));
         }
-        measureFold(attempts, whole, fold, folds, stop);
+        measureFold(attempts, whole.without(fold, folds));
     }
     std::vector<FitOutcome> outcomes;
     for (Attempt& attempt : attempts) {

@@ -11,11 +11,12 @@ public:
     /// With fewer different images than this, nothing is fitted.
     static constexpr std::size_t leastImages = 10;
 
-    /// `lastLayer` is empty for a model with none. `whole` is the fitting on all images, for a fold's.
+    /// `lastLayer` is empty for a model with none.
     Fitting(OutputRows images, const Statistics& lastLayer, const ScoreSettings& settings,
-            std::stop_token stop, const Fitting* whole = nullptr)
-        : images_(std::move(images)), lastLayer_(lastLayer), settings_(settings), stop_(std::move(stop)),
-          whole_(whole) {}
+            std::stop_token stop)
+        : images_(std::move(images)), lastLayer_(lastLayer), settings_(settings), stop_(std::move(stop)) {}
+    /// These images without one of `folds` runs of them. It must not outlive this.
+    Fitting without(std::size_t fold, std::size_t folds) const;
 
     const OutputRows& images() const { return images_; }
     const Statistics& lastLayer() const { return lastLayer_; }
@@ -27,6 +28,8 @@ public:
     /// Choices such as k or a rank must be the same in every fold, so they are made from this.
     const Fitting& whole() const { return whole_ != nullptr ? *whole_ : *this; }
     bool isFold() const { return whole_ != nullptr; }
+    /// The images that a fold does not have.
+    const Fitting& leftOut() const { return *leftOut_; }
     /// Too few images for a covariance to be trusted as it is.
     bool isScarce() const { return whole().count() < 10 * width(); }
 
@@ -36,8 +39,6 @@ public:
     at::Tensor map(const std::function<at::Tensor(const OutputBatch&)>& compute) const {
         return mapBatches(images_, stop_, compute);
     }
-    /// The mean over the images of what `compute` gives for each.
-    at::Tensor mean(const std::function<at::Tensor(const OutputBatch&)>& compute) const;
 
     /// Statistics that several scores use are worked out once for each fitting.
     const Statistics& shared(const std::string& name,
@@ -48,7 +49,8 @@ private:
     const Statistics& lastLayer_;
     const ScoreSettings& settings_;
     std::stop_token stop_;
-    const Fitting* whole_;
+    const Fitting* whole_ = nullptr;
+    std::unique_ptr<const Fitting> leftOut_;
     mutable std::map<std::string, Statistics> shared_;
 };
 

@@ -20,6 +20,7 @@ struct PoolScores;
 class Statistics;
 
 struct ScoreNeeds {
+    bool classes = true;
     bool trueLogits = false;
     bool features = false;
     bool nonNegativeFeatures = false;

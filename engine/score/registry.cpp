@@ -40,6 +40,7 @@ constexpr std::array registry{&autoScore,
                               &deconfPerturbedScore};
 
 constexpr std::array needSentences{
+    std::pair{&ScoreNeeds::classes, "It needs a classifier, and this model gives only features."},
     std::pair{&ScoreNeeds::trainedDecomposition, "It needs a model that was trained with a DeConf head."},
     std::pair{&ScoreNeeds::trueLogits, "It needs logits, and this model gives only probabilities."},
     std::pair{&ScoreNeeds::features, "It needs the model's features, which were not found."},

@@ -13,6 +13,9 @@ double softplus(double x) {
 void ScoreInput::assign(const ImageOutputs& imageOutputs) {
     outputs = imageOutputs;
     const std::span<const float> logits = outputs.logits;
+    if (logits.empty()) {
+        return;
+    }
     predicted = static_cast<std::size_t>(std::ranges::max_element(logits) - logits.begin());
 
     double runnerUp = -std::numeric_limits<double>::infinity();

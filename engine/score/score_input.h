@@ -9,7 +9,8 @@ namespace oodscope {
 /// One image's outputs, with the softmax that most scores share. In double and in logarithms, because a
 /// probability near 1 has lost the digits that rank confident images.
 struct ScoreInput {
-    /// Reuses its memory from image to image. The outputs must be finite and have two classes or more.
+    /// Reuses its memory from image to image. The outputs must be finite. With no logits, only `outputs` is
+    /// set.
     void assign(const ImageOutputs& imageOutputs);
 
     /// The predicted class's probability at a temperature.

@@ -98,6 +98,46 @@ class Case:
         q = softmax(self.logits(unit), axis=1)
         return -np.log((q / (q + (1 - q) * q**exponent)).sum(1)) / np.log(q.shape[1])
 
+    def auto(self):
+        """With every class well covered, so that there is full trust and no class-free term."""
+
+        def spread(features, groups):
+            means = np.stack([features[groups == group].mean(0) for group in range(groups.max() + 1)])
+            return means, features - means[groups]
+
+        def components(fit, f):
+            z, c = self.stored_logits(f), self.logits(f).argmax(1)
+
+            def distance(transform, by_class):
+                def groups(features):
+                    return self.logits(features).argmax(1) * by_class
+
+                whole = spread(transform(self.fit), groups(self.fit))[1]
+                means, rest = spread(transform(fit), groups(fit))
+                shrinkage = ledoit_wolf_shrinkage(whole, assume_centered=True)
+                covariance = shrunk_covariance(rest.T @ rest / len(rest), shrinkage)
+                offsets = transform(f) - means[groups(f)]
+                return (offsets * np.linalg.solve(covariance, offsets.T).T).sum(1)
+
+            raw = distance(np.asarray, 1)
+            measures = [np.log(-gen(z)), np.log(distance(normalize, 1)), np.log(raw)]
+            measures += [raw - distance(np.asarray, 0), -self.fdbd(fit, f)]
+            return np.stack([*measures, np.bincount(self.logits(fit).argmax(1))[c]], 1)
+
+        count = len(self.fit)
+        folds = min(count, max(10, min(50, 5000 // count)))
+        parts = np.split(np.arange(count), [count * fold // folds for fold in range(1, folds)])
+        held_out = np.vstack([components(np.delete(self.fit, part, 0), self.fit[part]) for part in parts])
+        x = components(self.fit, self.queries)
+        t = (x[:, :5] - held_out[:, :5].mean(0)) / held_out[:, :5].std(0)
+        return -t[:, 0] - np.maximum(t[:, 1:] * x[:, 5:] / (x[:, 5:] + 10) - 0.5, 0) @ [1, 1, 0.5, 0.5]
+
+    def fdbd(self, fit, f):
+        z = self.stored_logits(f)
+        gaps = np.linalg.norm(self.weight[z.argmax(1), None] - self.weight, axis=2)
+        margins = (z.max(1, keepdims=True) - z) / np.where(gaps > 0, gaps, 1)
+        return margins.sum(1) / np.linalg.norm(f - fit.mean(0), axis=1)
+
     def expected(self):
         fit, f, z = self.fit, self.queries, self.stored_logits(self.queries)
         p, fit_p = softmax(z, axis=1), softmax(self.stored_logits(fit), axis=1)
@@ -110,8 +150,6 @@ class Case:
         clipped = self.logits(np.minimum(f, np.quantile(fit, 0.99)))
         neighbours = NearestNeighbors(n_neighbors=max(len(fit) // 100, 1)).fit(normalize(fit))
         largest = np.sort(f)[:, round(0.85 * f.shape[1]) :].sum(1)
-        gaps = np.linalg.norm(self.weight[z.argmax(1), None] - self.weight, axis=2)
-        margins = (z.max(1, keepdims=True) - z) / np.where(gaps > 0, gaps, 1)
         scores = {
             "kl_matching": -rel_entr(p[:, None], templates).sum(2).min(1),
             "residual": -r,
@@ -122,7 +160,8 @@ class Case:
             "pnml": self.pnml(),
             "knn": -(neighbours.kneighbors(normalize(f))[0][:, -1] ** 2),
             "scale": logsumexp(self.logits(f * np.exp(f.sum(1) / largest)[:, None]), axis=1),
-            "fdbd": margins.sum(1) / np.linalg.norm(f - fit.mean(0), axis=1),
+            "fdbd": self.fdbd(fit, f),
+            "auto": self.auto(),
         }
         for suffix, transform in (("", np.asarray), ("_pp", normalize)):
             by_class = self.distances(transform(fit), self.labels, transform(f))

@@ -14,7 +14,8 @@ std::string noteOn(const FittedScore& fitted, Role reference) {
     }
     const std::string source = reference == Role::Fit
                                    ? std::format("Fitted on {} fit images.", fitted.imageCount())
-                                   : std::format("Cross-fitted on {} ID images.", fitted.imageCount());
+                                   : std::format("Cross-fitted on {} {} images.", fitted.imageCount(),
+                                                 reference == Role::Id ? "ID" : "audit");
     return fitted.note().empty() ? source : source + " " + fitted.note();
 }
 

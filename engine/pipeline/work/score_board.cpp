@@ -30,14 +30,14 @@ ScoreBoard::ScoreBoard(const Run& run, SetCollection& sets, const ScoreChoices& 
     : run_(run), sets_(sets), choices_(choices), scales_(scales), wake_(std::move(wake)),
       entries_(scoreRegistry().size()) {
     for (std::size_t score = 0; score < entries_.size(); ++score) {
-        restart(score, basisOf(score, sets_, choices_));
+        restart(score, basisOf(score, run_, sets_, choices_));
     }
 }
 
 bool ScoreBoard::refresh() {
     const std::uint64_t scalesBefore = scales_;
     for (std::size_t score = 0; score < entries_.size(); ++score) {
-        if (std::string basis = basisOf(score, sets_, choices_); basis != entries_[score].basis) {
+        if (std::string basis = basisOf(score, run_, sets_, choices_); basis != entries_[score].basis) {
             if (job_ && contains(job_->scores(), score)) {
                 halt();
             }
@@ -62,7 +62,7 @@ void ScoreBoard::work(const std::function<Snapshot()>& snapshot) {
     if (scores.empty()) {
         return;
     }
-    const auto analyse = [scores, state = snapshot(), reference = sets_.referenceRole(),
+    const auto analyse = [scores, state = snapshot(), reference = referenceRoleOf(run_, sets_),
                           lastLayer = run_.lastLayer(), program = run_.program(),
                           done = entries_[scores.front()].analysis](const AnalysisControl& control) {
         switch (methodOf(scores.front()).kind()) {
@@ -107,10 +107,11 @@ void ScoreBoard::describe(Snapshot& snapshot) const {
         if (!hasFallback(score)) {
             info.unavailable = refusalOf(score);
         } else if (!entry.analysis.fitted && !choices_.isRuled(score)) {
-            const char* fallback = run_.info().layout.decomposed ? "DeConf h" : "GEN";
-            info.isProvisional = isUnfinished(score);
+            const OutputLayout& layout = run_.info().layout;
+            const char* fallback = layout.classes == 0 ? "0" : layout.decomposed ? "DeConf h" : "GEN";
+            info.isProvisional = isUnfinished(score) || layout.classes == 0;
             info.note =
-                info.isProvisional
+                isUnfinished(score)
                     ? std::format("{} stands in until its statistics are fitted.", fallback)
                     : std::format("It is {} here, as nothing is fitted. {}", fallback, refusalOf(score));
         }
@@ -148,7 +149,7 @@ bool ScoreBoard::isStartable(std::size_t score) const {
     const ScoreMethod& method = methodOf(score);
     const auto holdsItUp = [&](const SetResults& set) {
         const bool isRead = method.kind() != ScoreKind::Fitted ||
-                            (method.needs.referenceImages && set.view().role == sets_.referenceRole());
+                            (method.needs.referenceImages && set.view().role == referenceRoleOf(run_, sets_));
         return isRead && set.view().counts.waiting > 0;
     };
     return isUnfinished(score) && std::ranges::none_of(sets_, holdsItUp);

@@ -17,7 +17,8 @@ ImageOutputs checkOutputs(const OutputLayout& layout, std::span<const float> row
 
 ScoreNeeds needsMetBy(const Run& run) {
     const ModelInfo& model = run.info();
-    ScoreNeeds met{.trueLogits = model.hasTrueLogits,
+    ScoreNeeds met{.classes = model.layout.classes > 0,
+                   .trueLogits = model.hasTrueLogits,
                    .features = model.layout.features > 0,
                    .nonNegativeFeatures = true,
                    .lastLayer = run.lastLayer() != nullptr,
@@ -89,6 +90,11 @@ bool reproducesChecks(const DecisionRule& rule, const ModelInfo& model) {
 
 } // namespace
 
+Role referenceRoleOf(const Run& run, const SetCollection& sets) {
+    const Role usual = sets.referenceRole();
+    return sets.has(usual) || run.info().layout.classes > 0 ? usual : Role::Audit;
+}
+
 std::string whyModelCannot(std::size_t score, const Run& run) {
     return unmetNeed(*scoreRegistry()[score], needsMetBy(run));
 }
@@ -100,7 +106,7 @@ std::string whyUnavailable(std::size_t score, const Run& run, const SetCollectio
     }
     const ScoreMethod& method = *scoreRegistry()[score];
     ScoreNeeds met = needsMetBy(run);
-    met.referenceImages = sets.has(sets.referenceRole());
+    met.referenceImages = sets.has(referenceRoleOf(run, sets));
     if (std::string reason = unmetNeed(method, met); !reason.empty() || method.kind() != ScoreKind::Pooled) {
         return reason;
     }
@@ -112,7 +118,8 @@ std::string whyUnavailable(std::size_t score, const Run& run, const SetCollectio
                               : "Its base, " + choices.settings.rtlBase + ", is not available. " + baseReason;
 }
 
-std::string basisOf(std::size_t score, const SetCollection& sets, const ScoreChoices& choices) {
+std::string basisOf(std::size_t score, const Run& run, const SetCollection& sets,
+                    const ScoreChoices& choices) {
     const ScoreMethod& method = *scoreRegistry()[score];
     const std::string own = settingsText(method, choices.settings);
     if (choices.isRuled(score)) {
@@ -124,7 +131,7 @@ std::string basisOf(std::size_t score, const SetCollection& sets, const ScoreCho
                setsText(sets, [](Role) { return true; });
     }
     const Role source =
-        method.kind() == ScoreKind::Perturbing && sets.has(Role::Id) ? Role::Id : sets.referenceRole();
+        method.kind() == ScoreKind::Perturbing && sets.has(Role::Id) ? Role::Id : referenceRoleOf(run, sets);
     return own + setsText(sets, [&](Role role) { return method.needs.referenceImages && role == source; });
 }
 

@@ -15,6 +15,10 @@ struct ScoreChoices {
     bool isRuled(std::size_t score) const { return rule && score == chosen; }
 };
 
+/// The role that statistics are fitted on. A model with no classifier has no score without them, so it judges
+/// audit images by each other when there is nothing else.
+Role referenceRoleOf(const Run& run, const SetCollection& sets);
+
 /// Why the model rules the score out, whatever the sets; empty when it does not.
 std::string whyModelCannot(std::size_t score, const Run& run);
 /// Why the model or the sets' roles do.
@@ -23,7 +27,8 @@ std::string whyUnavailable(std::size_t score, const Run& run, const SetCollectio
 
 /// Everything but the model that a score's values depend on. They hold for as long as this text stays the
 /// same.
-std::string basisOf(std::size_t score, const SetCollection& sets, const ScoreChoices& choices);
+std::string basisOf(std::size_t score, const Run& run, const SetCollection& sets,
+                    const ScoreChoices& choices);
 
 /// Throws InputError when a number is out of range or RTL's base is not a Direct score.
 void checkSettings(const ScoreSettings& settings);

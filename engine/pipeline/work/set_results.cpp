@@ -52,6 +52,17 @@ void SetResults::record(std::uint32_t index, RowLocation location, const OutputS
     columns_.content[index] = outputs.contentAt(location);
     columns_.state[index] = ImageState::Scored;
     columns_.location[index] = location;
+    if (!input_.outputs.logits.empty()) {
+        recordPrediction(index);
+    }
+    fresh_.push_back(index);
+    unsorted_.push_back(index);
+    ++view_.counts.scored;
+    --view_.counts.waiting;
+    columnsChanged_ = true;
+}
+
+void SetResults::recordPrediction(std::uint32_t index) {
     columns_.predicted[index] = static_cast<std::int32_t>(input_.predicted);
     columns_.confidence[index] = input_.confidenceAt(temperature_);
     columns_.entropy[index] = std::abs(entropyScore.score(input_, {}));
@@ -59,12 +70,7 @@ void SetResults::record(std::uint32_t index, RowLocation location, const OutputS
         columns_.h[index] = quotient->h(input_.predicted);
         columns_.g[index] = quotient->g();
     }
-    fresh_.push_back(index);
-    unsorted_.push_back(index);
     tally(index);
-    ++view_.counts.scored;
-    --view_.counts.waiting;
-    columnsChanged_ = true;
 }
 
 void SetResults::fail(std::uint32_t index, std::string reason) {
@@ -89,7 +95,7 @@ void SetResults::inherit(const SetResults& whole, const OutputStore& outputs) {
 }
 
 void SetResults::setTemperature(double temperature, const OutputStore& outputs) {
-    if (std::exchange(temperature_, temperature) == temperature) {
+    if (std::exchange(temperature_, temperature) == temperature || outputs.layout().classes == 0) {
         return;
     }
     for (const std::uint32_t index : scoredImagesOf(columns_)) {

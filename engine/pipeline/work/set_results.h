@@ -42,6 +42,7 @@ public:
     const SetView& publish(std::size_t activeScore, std::uint64_t scale);
 
 private:
+    void recordPrediction(std::uint32_t index);
     void tally(std::size_t index);
     void sortScores(std::size_t activeScore, std::uint64_t scale);
     std::vector<std::string> notes() const;

@@ -20,7 +20,7 @@ struct StandInFolder {
 
 /// At this size the preprocessing only crops, and so does not smooth the noise.
 Preprocessing uncropped(Preprocessing preprocessing) {
-    if (preprocessing.resize == Resize::Crop) {
+    if (cutsCentre(preprocessing.resize)) {
         const auto grown = [&](int side) {
             return std::min(static_cast<int>(side / preprocessing.crop), Preprocessing::largestSide);
         };

@@ -1,47 +1,21 @@
 // Minus the squared distance from the unit feature to its k-th nearest fitted one. Sun et al., ICML 2022.
-#include "core/error.h"
-#include "score/fitting.h"
 #include "score/methods.h"
-#include <algorithm>
-#include <format>
+#include "score/parts/neighbours.h"
 
 namespace oodscope {
-namespace {
-
-void fitBank(const Fitting& fitting, Statistics& statistics) {
-    const std::int64_t images = fitting.whole().count();
-    const auto chosen = static_cast<std::int64_t>(fitting.settings().neighbour);
-    const std::int64_t k = chosen > 0 ? chosen : std::clamp<std::int64_t>(images / 100, 1, 50);
-    if (k > images / 2) {
-        throw InputError(std::format("With {} images to fit on, k can be at most {}.", images, images / 2));
-    }
-    statistics.set("k", static_cast<double>(k));
-    statistics.set("bank", fitting.map([](const OutputBatch& batch) {
-        return unitRows(batch.features).to(at::kFloat);
-    }));
-    statistics.addNote(std::format("k is {}.", k));
-}
-
-at::Tensor negativeDistance(const Statistics& statistics, const OutputBatch& batch,
-                            const ScoreSettings& /*settings*/) {
-    const at::Tensor& bank = statistics["bank"];
-    const at::Tensor unit = unitRows(batch.features);
-    // The search is in fp32 for speed, and the distance that it finds is then measured in double.
-    const at::Tensor farness = lengths(bank).square().addmm(unit.to(at::kFloat), bank.t(), 1, -2);
-    const auto k = static_cast<std::int64_t>(statistics.number("k"));
-    const at::Tensor neighbour = std::get<1>(farness.topk(k, 1, /*largest=*/false)).select(1, -1);
-    return unit.sub(bank.index_select(0, neighbour)).square().sum(1).neg();
-}
-
-} // namespace
 
 constinit const ScoreMethod knnScore{
     .id = "knn",
     .title = "kNN",
     .summary =
         "Minus the squared distance to the k-th nearest familiar image, between features of unit length.",
-    .needs = {.features = true, .referenceImages = true},
+    .needs = {.classes = false, .features = true, .referenceImages = true},
     .parameters = {"knn_k"},
-    .fitted = {.fit = fitBank, .measure = negativeDistance}};
+    .fitted = {.fit =
+                   [](const Fitting& fitting, Statistics& statistics) {
+                       fitNeighbours(fitting, std::llround(fitting.settings().neighbour), statistics);
+                   },
+               .measure = [](const Statistics& statistics, const OutputBatch& batch,
+                             const ScoreSettings&) { return neighbourDistances(statistics, batch).neg(); }}};
 
 } // namespace oodscope

@@ -9,7 +9,7 @@ at::Tensor alignment(const Statistics& statistics, const OutputBatch& batch,
                      const ScoreSettings& /*settings*/) {
     constexpr double lengthWeight = 1e-4;
     const at::Tensor classWeights = statistics["weight"].index_select(0, batch.logits.argmax(1));
-    return unitRows(centredFeatures(statistics, batch))
+    return unitRows(batch.features.sub(statistics["mean_feature"]))
         .mul(classWeights)
         .sum(1)
         .add(batch.features.abs().sum(1), lengthWeight);

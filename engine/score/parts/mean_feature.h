@@ -5,11 +5,9 @@
 namespace oodscope {
 
 inline void fitMeanFeature(const Fitting& fitting, Statistics& statistics) {
-    statistics.set("mean_feature", fitting.mean([](const OutputBatch& batch) { return batch.features; }));
-}
-
-inline at::Tensor centredFeatures(const Statistics& statistics, const OutputBatch& batch) {
-    return batch.features.sub(statistics["mean_feature"]);
+    at::Tensor sum = fitting.lastLayer()["weight"].new_zeros({fitting.width()});
+    fitting.forEach([&](const OutputBatch& batch) { sum.add_(batch.features.sum(0)); });
+    statistics.set("mean_feature", sum.div(fitting.count()));
 }
 
 } // namespace oodscope

@@ -107,7 +107,7 @@ private slots:
     }
 
     void trapKIsFixedOnceForAllFolds() {
-        // 200 images make k = 2, where a fold's 196 would make it 1.
+        // 200 images make k = 2, where a fold's 192 would make it 1.
         MadeUpOutputs outputs(3, 16, 7);
         const OutputRows reference = outputs.draw(200);
         const auto valuesAt = [&](double k) {
