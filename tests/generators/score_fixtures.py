@@ -43,7 +43,7 @@ class Case:
         features = as_float32(np.abs(centres[labels] + random.normal(0, 0.4, (count + 8, width)) @ mixing))
         features[-3:] = as_float32(random.uniform(0, 2.5, (3, width)))
         self.name, self.is_scarce = name, count < 10 * width
-        self.weight = as_float32((centres - centres.mean(0)) * 8 / width)
+        self.weight = as_float32((centres - 1) * 8 / width)
         self.bias = as_float32(1 - self.weight @ centres.mean(0) + random.normal(0, 0.3, classes))
         self.fit, self.labels, self.queries = features[:count], labels[:count], features[count:]
 

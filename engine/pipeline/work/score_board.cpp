@@ -152,7 +152,8 @@ bool ScoreBoard::isStartable(std::size_t score) const {
                             (method.needs.referenceImages && set.view().role == referenceRoleOf(run_, sets_));
         return isRead && set.view().counts.waiting > 0;
     };
-    return isUnfinished(score) && std::ranges::none_of(sets_, holdsItUp);
+    const bool hasInput = method.kind() == ScoreKind::Fitted || sets_.begin() != sets_.end();
+    return isUnfinished(score) && hasInput && std::ranges::none_of(sets_, holdsItUp);
 }
 
 // What is on show comes first, then the default. Fitted scores go together, since they share statistics.
@@ -251,6 +252,7 @@ bool ScoreBoard::showIfComplete(std::size_t score) {
 }
 
 void ScoreBoard::followImages() {
+    std::vector<Analysis> failures;
     for (SetResults& set : sets_) {
         const std::vector<std::uint32_t> fresh = set.takeFreshImages();
         std::array<std::vector<std::size_t>, 2>
@@ -264,8 +266,12 @@ void ScoreBoard::followImages() {
                 set.scoreColumn(score);
             }
             if (entry.analysis.fitted) {
-                writeFittedScore(set, entry.isWhole ? fresh : scoredImagesOf(set.columns()), score,
-                                 run_.outputs(), *entry.analysis.fitted);
+                try {
+                    writeFittedScore(set, entry.isWhole ? fresh : scoredImagesOf(set.columns()), score,
+                                     run_.outputs(), *entry.analysis.fitted);
+                } catch (const InputError& error) {
+                    failures.push_back({.score = score, .refusal = error.what()});
+                }
             } else {
                 direct[entry.isWhole ? 1 : 0].push_back(score);
             }
@@ -278,6 +284,13 @@ void ScoreBoard::followImages() {
     }
     for (std::size_t score = 0; score < entries_.size(); ++score) {
         entries_[score].isWhole |= followsImages(score);
+    }
+    for (const Analysis& failure : failures) {
+        restart(failure.score, entries_[failure.score].basis);
+        entries_[failure.score].analysis = failure;
+    }
+    if (!failures.empty()) {
+        followImages();
     }
 }
 

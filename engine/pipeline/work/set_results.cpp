@@ -148,7 +148,7 @@ std::vector<std::string> SetResults::notes() const {
     std::vector<std::string> notes;
     if (view_.origin == SetOrigin::StandIn) {
         notes.emplace_back(
-            "These are generated stand-ins, which are far easier to tell apart than real outliers.");
+            "These are generated stand-ins, which can be far easier to tell apart than real outliers.");
     }
     if (!labelNote_.empty()) {
         notes.push_back(labelNote_);

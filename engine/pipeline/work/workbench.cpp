@@ -139,8 +139,16 @@ void Workbench::addStandIn(StandIn kind, const std::stop_token& stop) {
 
 void Workbench::mirrorSets(const Snapshot& source) {
     halt();
+    // The board knows sets by their ids, which the source may use for other images.
+    const bool reusesAnId = std::ranges::any_of(source.sets, [&](const SetView& set) {
+        const SetResults* own = sets_.find(set.id);
+        return own != nullptr && own->view().images != set.images;
+    });
     sets_.mirror(source.sets);
     relabel();
+    if (reusesAnId && run_) {
+        board_.emplace(*run_, sets_, choices_, scales_, wake_);
+    }
 }
 
 void Workbench::clear() {
