@@ -44,18 +44,22 @@ std::vector<std::int32_t> ConfusionMatrix::mostConfused(std::size_t limit) const
 }
 
 std::size_t ConfusionMatrix::mistakes() const {
-    return mistakesAmong(classesInUse());
-}
-
-std::size_t ConfusionMatrix::mistakesAmong(const std::vector<std::int32_t>& classes) const {
     std::size_t total = 0;
     for (const ConfusionCell& cell : cells) {
-        if (isMistake(cell) && std::ranges::binary_search(classes, cell.classes.label) &&
-            std::ranges::binary_search(classes, cell.classes.predicted)) {
-            total += cell.count;
-        }
+        total += isMistake(cell) ? cell.count : 0;
     }
     return total;
+}
+
+ConfusionMatrix ConfusionMatrix::among(const std::vector<std::int32_t>& classes) const {
+    ConfusionMatrix part{.imagesOfLabel = imagesOfLabel};
+    for (const ConfusionCell& cell : cells) {
+        if (std::ranges::binary_search(classes, cell.classes.label) &&
+            std::ranges::binary_search(classes, cell.classes.predicted)) {
+            part.cells.push_back(cell);
+        }
+    }
+    return part;
 }
 
 ConfusionMatrix countConfusions(std::vector<ClassPair> images, std::size_t classes) {

@@ -29,8 +29,8 @@ struct ConfusionMatrix {
     /// At most `limit` classes, ascending: those of the commonest mistakes, then the others in use.
     std::vector<std::int32_t> mostConfused(std::size_t limit) const;
     std::size_t mistakes() const;
-    /// Those whose label and prediction are both among `classes`, which are ascending.
-    std::size_t mistakesAmong(const std::vector<std::int32_t>& classes) const;
+    /// The cells whose label and prediction are both among `classes`, which are ascending.
+    ConfusionMatrix among(const std::vector<std::int32_t>& classes) const;
 };
 
 ConfusionMatrix countConfusions(std::vector<ClassPair> images, std::size_t classes);

@@ -1,6 +1,7 @@
 #include "pipeline/calibration_study.h"
 
 #include "core/error.h"
+#include "core/text.h"
 #include "metrics/reliability_tally.h"
 
 #include <cmath>
@@ -87,10 +88,15 @@ std::vector<std::string> notesOn(const CalibrationStudy& study, Role role) {
                            "tenths of the id images.");
     } else if (temperature.isFitted && study.fit) {
         notes.emplace_back("The temperature was fitted on the id images, and on none of these.");
+    } else if (!temperature.isFitted && temperature.value != 1) {
+        notes.emplace_back("Set by hand: if it was tuned on these images, the figures flatter it.");
     }
     if (temperature.isFitted && study.fit) {
         if (std::abs(study.fit->temperature.value / temperature.value - 1) > 1e-3) {
-            notes.emplace_back("The present id images give another temperature than this one. Fit it again.");
+            notes.push_back("The present id images give another temperature, " +
+                            exactText(std::round(study.fit->temperature.value * 1000) / 1000) +
+                            (study.isCrossFitted ? ", and these figures are for that one" : "") +
+                            ". Fit it again to use it.");
         } else if (!study.fit->warning.empty()) {
             notes.push_back(study.fit->warning);
         }

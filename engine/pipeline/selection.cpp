@@ -1,7 +1,5 @@
 #include "pipeline/selection.h"
 
-#include "metrics/calibration.h"
-
 #include <cmath>
 #include <numeric>
 
@@ -15,15 +13,12 @@ bool passes(const Snapshot& snapshot, const SetView& set, std::size_t index, con
     const auto within = [](const std::optional<Interval>& interval, double value) {
         return !interval || interval->contains(value);
     };
-    const bool inBin =
-        !filter.reliabilityBin || (set.labelOf(index) != noLabel &&
-                                   binOf(columns.confidence[index], snapshot.bins) == *filter.reliabilityBin);
     const bool hasVerdict = !filter.accepted || !threshold || (score >= *threshold) == *filter.accepted;
     const bool isPicked =
         !filter.picked || std::ranges::binary_search(filter.picked->images,
                                                      ImageRef{set.id, static_cast<std::uint32_t>(index)});
-    return inBin && isPicked && hasVerdict && within(filter.score, score) &&
-           within(filter.h, columns.h[index]) && within(filter.g, columns.g[index]);
+    return isPicked && hasVerdict && within(filter.score, score) && within(filter.h, columns.h[index]) &&
+           within(filter.g, columns.g[index]);
 }
 
 /// Each name's place in alphabetical order, so that text sorts as a number.

@@ -29,7 +29,6 @@ struct ImageFilter {
     std::optional<Interval> score;
     std::optional<Interval> h;
     std::optional<Interval> g;
-    std::optional<int> reliabilityBin; ///< Labelled images in this bin of Calibration::bins.
     std::shared_ptr<const PickedImages> picked;
     std::optional<bool> accepted; ///< Ignored with no threshold.
 

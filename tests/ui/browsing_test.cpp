@@ -97,37 +97,6 @@ private slots:
         checkListed([](ImageRef) { return true; });
     }
 
-    void calibrationMatchesCountingAndLeadsToItsImages() {
-        ui_->showTab("Calibration");
-        ui_->find<QSpinBox>("bins")->setValue(10);
-        ui_->settle();
-        const SetView& set = ui_->set(Role::Id);
-        std::array<double, 10> gaps{};
-        double right = 0;
-        for (std::size_t index = 0; index < set.images->size(); ++index) {
-            const double confidence = set.columns->confidence[index];
-            const double hit = set.labelOf(index) == set.columns->predicted[index] ? 1 : 0;
-            gaps.at(static_cast<std::size_t>(std::ceil(confidence * 10)) - 1) += hit - confidence;
-            right += hit;
-        }
-        double ece = 0;
-        for (const double gap : gaps) {
-            ece += std::abs(gap) / set.images->size();
-        }
-        VERIFY_NEAR(numberIn(ui_->figure("ece")), ece, 5.1e-5);
-        VERIFY_NEAR(numberIn(ui_->tableRow("calibrationFigures", "Accuracy").value(0)),
-                    100 * right / set.images->size(), 0.0051);
-
-        auto* plot = ui_->find<QCustomPlot>("reliability");
-        QTest::mouseClick(plot, Qt::LeftButton, {}, pixelIn(plot, 0.85, 0.5));
-        ui_->settle();
-        checkListed([&](ImageRef image) {
-            const double confidence = columnsOf(image).confidence[image.index];
-            return image.set == set.id && confidence > 0.8 && confidence <= 0.9;
-        });
-        QCOMPARE(ui_->text("pickChip"), "Confidence 0.800 to 0.900");
-    }
-
     void theScatterLeadsToItsImages() {
         ui_->showTab("h / g");
         auto* plot = ui_->find<QCustomPlot>("scatter");

@@ -30,11 +30,6 @@ QString pickText(const SharedState& state) {
     if (filter.g) {
         parts << intervalText(factorName(snapshot, "g"), *filter.g, numberText);
     }
-    if (filter.reliabilityBin) {
-        const double bin = *filter.reliabilityBin;
-        parts << intervalText("Confidence", {bin / snapshot.bins, (bin + 1) / snapshot.bins},
-                              [](double value) { return fixedText(value, 3); });
-    }
     if (filter.picked) {
         parts << shown(filter.picked->title);
     }

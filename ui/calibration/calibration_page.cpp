@@ -1,63 +1,111 @@
 #include "ui/calibration/calibration_page.h"
 
+#include "ui/calibration/confusion_plot.h"
+#include "ui/calibration/figure_rows.h"
 #include "ui/calibration/reliability_plot.h"
+#include "ui/calibration/temperature_control.h"
 #include "ui/common/card.h"
-#include "ui/common/figure.h"
 #include "ui/common/set_chooser.h"
-#include "ui/common/text_table.h"
 #include "ui/common/widgets.h"
 #include "ui/common/wording.h"
+#include "ui/plots/legend.h"
 #include "ui/state/hints.h"
 #include "ui/state/readings.h"
 
-#include <QSpinBox>
+#include <QSlider>
+#include <QStackedWidget>
 
 namespace oodscope {
 
 CalibrationPage::CalibrationPage(SharedState& state)
-    : state_(state), diagram_(new Card("reliabilityCard", "Reliability")), controls_(new QWidget),
-      set_(new SetChooser(state,
-                          [this](SetId set) {
-                              chosen_ = set;
-                              refresh();
-                          })),
-      bins_(new QSpinBox), plot_(new ReliabilityPlot(state)), summary_(makeFrame(Look::Card)),
-      ece_(
-          new Figure("ece", "Expected calibration error (ECE)",
-                     "The mean gap between confidence and accuracy, beside what a perfectly calibrated model "
-                     "would show by chance on this many images.")),
-      figures_(new TextTable(TextTable::Kind::Facts)), partial_(makeLabel(Look::Caution)) {
-    introduce(set_, "calibrationSet", "Labelled set",
-              "The labelled set that the diagram and figures describe.");
-    introduce(bins_, "bins", "Number of bins", "How many equal bins of confidence the diagram and ECE use.");
-    bins_->setRange(2, 40);
-    bins_->setSuffix(" bins");
-    bins_->setKeyboardTracking(false);
-    bins_->setValue(state.snapshot()->bins);
-    connect(bins_, &QSpinBox::valueChanged, this, [this](int bins) { state_.session().chooseBins(bins); });
-    controls_->setLayout(makeRow({set_, bins_}));
-    diagram_->titleRow()->addStretch();
-    diagram_->titleRow()->addWidget(controls_);
-    diagram_->setContent(plot_);
-
-    partial_->setMinimumWidth(1);
-    figures_->setObjectName("calibrationFigures");
-    QWidget* scrolling = makeScrolling(makeColumn({ece_, figures_, partial_, nullptr}, 8));
-    scrolling->setAccessibleName("Calibration figures");
-    summary_->setLayout(makeColumn({scrolling}));
-    summary_->layout()->setContentsMargins(12, 10, 12, 6);
-    summary_->setFixedWidth(15 * fontMetrics().height());
+    : state_(state), seen_(state.snapshot()), diagram_(new Card("reliabilityCard", {})),
+      controls_(new QWidget), set_(new SetChooser(state,
+                                                  [this](SetId set) {
+                                                      chosen_ = set;
+                                                      refresh();
+                                                  })),
+      binning_(new QComboBox), binSlider_(new QSlider(Qt::Horizontal)), binCount_(makeLabel()),
+      legend_(new Legend), reliability_(new ReliabilityPlot(state)), confusion_(new ConfusionPlot(state)),
+      summary_(makeFrame(Look::Card)), temperature_(new TemperatureControl(state, [this] { ask(); })),
+      figures_(new TextTable(TextTable::Kind::Columns)), notes_(makeParagraph(Look::Caption)),
+      partial_(makeParagraph(Look::Caution)),
+      bins_(binSlider_, [&state](int bins) { state.session().chooseBins(bins); }),
+      runner_([this](const StudyPtr& study) { showStudy(study); }) {
+    buildDiagram();
+    buildSummary();
     setLayout(makeRow({diagram_, summary_}, 8));
-
     connect(&state, &SharedState::resultsChanged, this, &CalibrationPage::refresh);
     refresh();
 }
 
+QWidget* CalibrationPage::makeReliabilityView() {
+    introduce(
+        binning_, "binning", "Kind of bins",
+        "Equal-width bins split the range of confidence evenly; equal-count bins split the images evenly.");
+    binning_->addItems({"Equal width", "Equal count"});
+    setLook(binning_, Look::Quiet);
+    connect(binning_, &QComboBox::currentIndexChanged, this, &CalibrationPage::ask);
+    introduce(binSlider_, "bins", "Number of bins", "How many bins the diagram and every ECE use.");
+    binSlider_->setRange(1, Snapshot::mostBins);
+    binSlider_->setPageStep(5);
+    connect(binSlider_, &QAbstractSlider::valueChanged, this, [this](int bins) {
+        bins_.edit(bins);
+        ask();
+    });
+    binCount_->setObjectName("binCount");
+    binCount_->setMinimumWidth(fontMetrics().horizontalAdvance(countText(Snapshot::mostBins, "bin")));
+
+    auto* view = new QWidget;
+    QVBoxLayout* rows = makeColumn({legend_, reliability_}, 0);
+    rows->addLayout(makeRow({binning_, binSlider_, binCount_}, 8));
+    view->setLayout(rows);
+    return view;
+}
+
+void CalibrationPage::buildDiagram() {
+    auto* views = new QStackedWidget;
+    const auto offer = [&](QWidget* view, const QString& name, const QString& explanation) {
+        const int index = views->addWidget(view);
+        QToolButton* button = makeButton(Look::Quiet, name, explanation);
+        button->setObjectName("show" + name);
+        button->setCheckable(true);
+        button->setChecked(index == 0);
+        button->setAutoExclusive(true);
+        connect(button, &QToolButton::toggled, views, [views, index](bool chosen) {
+            if (chosen) {
+                views->setCurrentIndex(index);
+            }
+        });
+        return button;
+    };
+    introduce(set_, "calibrationSet", "Labelled set",
+              "The labelled set that the plots and figures describe.");
+    controls_->setLayout(
+        makeRow({offer(makeReliabilityView(), "Reliability", "Show accuracy against confidence."),
+                 offer(confusion_, "Confusion", "Show which classes are taken for which."), nullptr, set_},
+                2));
+    diagram_->setAccessibleName("Calibration plots");
+    diagram_->titleRow()->addWidget(controls_);
+    diagram_->setContent(views);
+}
+
+void CalibrationPage::buildSummary() {
+    figures_->setObjectName("calibrationFigures");
+    notes_->setObjectName("calibrationNotes");
+    QWidget* scrolling = makeScrolling(makeColumn({partial_, notes_, figures_, nullptr}, 3));
+    scrolling->setAccessibleName("Calibration figures");
+    summary_->setLayout(makeColumn({temperature_, scrolling}, 0));
+    summary_->layout()->setContentsMargins(10, 6, 10, 4);
+    summary_->setFixedWidth(fontMetrics().horizontalAdvance("Class-wise ECE") +
+                            4 * (fontMetrics().horizontalAdvance("0.0000") + 12) + 34);
+}
+
 void CalibrationPage::refresh() {
-    const Snapshot& snapshot = *state_.snapshot();
-    const auto labelled = setsWhere(snapshot, [](const SetView& set) { return set.calibration.has_value(); });
+    const SnapshotPtr before = std::exchange(seen_, state_.snapshot());
+    const auto labelled = setsWhere(*seen_, [](const SetView& set) { return set.calibration.has_value(); });
     summary_->setVisible(!labelled.empty());
     controls_->setVisible(!labelled.empty());
+    std::optional<SetId> wanted;
     if (!labelled.empty()) {
         // Training images flatter the model, so they come up last.
         const SetView* set = std::ranges::max(labelled, {}, [this](const SetView* candidate) {
@@ -65,32 +113,35 @@ void CalibrationPage::refresh() {
                               candidate->role != Role::Fit);
         });
         set_->offer(labelled, set);
-        plot_->showSet(set->id);
-        showFigures(*set);
+        wanted = set->id;
     }
-    diagram_->setHint(hintForCalibration(snapshot));
+    // Another set's or model's figures must not stand under this one's name, even for a moment.
+    if (std::exchange(shown_, wanted) != wanted || !sameModel(*before, *seen_) || !isVisible()) {
+        runner_.abandon();
+        showStudy(nullptr);
+    }
+    diagram_->setHint(hintForCalibration(*seen_));
+    bins_.follow(seen_->bins);
+    const QSignalBlocker quiet(binSlider_);
+    binSlider_->setValue(bins_.value());
+    ask();
 }
 
-void CalibrationPage::showFigures(const SetView& set) {
-    const Calibration& figures = *set.calibration;
-    ece_->display(fixedText(figures.ece, 4), "noise floor " + fixedText(figures.eceNoiseFloor, 4));
-    figures_->setRows({
-        {{"Accuracy", percentText(figures.accuracy, 2)},
-         "The share of labelled images that the model gets right."},
-        {{"Mean confidence", percentText(figures.meanConfidence, 2)},
-         "The accuracy that the model claims: above the true one, it is overconfident."},
-        {{"Largest gap (MCE)", fixedText(figures.mce, 4)},
-         "The gap between confidence and accuracy in the worst bin."},
-        {{"Adaptive ECE", fixedText(figures.adaptiveEce, 4)},
-         "ECE over bins that hold equal numbers of images."},
-        {{"Class-wise ECE", fixedText(figures.classwiseEce, 4)},
-         "ECE of each class’s probability, averaged."},
-        {{"NLL", fixedText(figures.nll, 4)}, "The mean of minus the log of the true class’s probability."},
-        {{"Brier score", fixedText(figures.brier, 4)},
-         "The mean squared error of the probabilities, summed over classes."},
-        {{"Labelled images", countText(figures.count)}, "How many images these figures rest on."},
-    });
-    showText(partial_, partialMark(set.counts));
+void CalibrationPage::ask() {
+    binCount_->setText(countText(bins_.value(), "bin"));
+    if (shown_ && isVisible()) {
+        runner_.ask(seen_, {*shown_, allBinnings.at(binning_->currentIndex()), bins_.value(),
+                            temperature_->temperature()});
+    }
+}
+
+void CalibrationPage::showStudy(const StudyPtr& study) {
+    reliability_->showStudy(study);
+    confusion_->showStudy(study);
+    legend_->setEntries(reliability_->legendEntries());
+    figures_->setRows(study ? figureRows(*study) : std::vector<TextTable::Row>());
+    showText(notes_, study ? shownLines(study->notes) : "Measuring…");
+    showText(partial_, study ? partialMark(study->set().counts) : QString());
 }
 
 } // namespace oodscope
