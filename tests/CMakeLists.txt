@@ -35,3 +35,7 @@ target_compile_definitions(test_app PRIVATE OODSCOPE_CLI="$<TARGET_FILE:oodscope
 add_executable(oodscope-window-bench EXCLUDE_FROM_ALL bench/window_bench.cpp)
 oodscope_compile_settings(oodscope-window-bench)
 target_link_libraries(oodscope-window-bench PRIVATE oodscope_ui Qt6::Widgets)
+
+add_executable(oodscope-calibration-bench EXCLUDE_FROM_ALL bench/calibration_bench.cpp)
+oodscope_compile_settings(oodscope-calibration-bench)
+target_link_libraries(oodscope-calibration-bench PRIVATE oodscope_ui Qt6::Widgets)

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <stdexcept>
 
 // NLL is convex in the sharpness β = 1/T, and its derivatives there are the cumulants of the logits under the
 // softmax. One pass gives three of them, which is what Halley's method needs.
@@ -88,6 +89,9 @@ double minimise(double sharpness, Derivatives at, const std::function<Derivative
     double low = bluntest / 2;
     double high = sharpest * 2;
     while (high > low * (1 + 1e-9)) {
+        if (std::isnan(at.first)) {
+            throw std::invalid_argument("a logit is not finite");
+        }
         if (sharpness == bluntest && at.first >= 0) {
             return Temperature::most;
         }

@@ -61,9 +61,11 @@ QComboBox QAbstractItemView { background: {surface}; border: 1px solid {border};
                               selection-background-color: {accentGround}; selection-color: {text}; }
 QComboBox QAbstractItemView::item { padding: 3px 4px; }
 QComboBox QAbstractItemView::item:selected { background: {accentGround}; }
-QCheckBox::indicator { width: 14px; height: 14px; background: {surface}; border: 1px solid {muted};
-                       border-radius: 3px; }
-QCheckBox::indicator:checked { image: url(:/icons/check.svg); }
+QCheckBox::indicator, QListView::indicator, QRadioButton::indicator {
+    width: 14px; height: 14px; background: {surface}; border: 1px solid {muted}; border-radius: 3px; }
+QRadioButton::indicator { border-radius: 8px; }
+QRadioButton::indicator:checked { width: 6px; height: 6px; border: 5px solid {accent}; }
+QCheckBox::indicator:checked, QListView::indicator:checked { image: url(:/icons/check.svg); }
 QAbstractSpinBox::up-button, QAbstractSpinBox::down-button { border: none; width: 16px; }
 QAbstractSpinBox::up-arrow { image: url(:/icons/up.svg); width: 10px; height: 10px; }
 QAbstractSpinBox::down-arrow { image: url(:/icons/down.svg); width: 10px; height: 10px; }

@@ -114,6 +114,13 @@ private slots:
         QCOMPARE(fitTemperatures(sample.rows).onAll, 1.0);
     }
 
+    void refusesALogitThatIsNotFinite() {
+        Sample sample;
+        sample.add({0, 1}, 0);
+        sample.add({0, std::nanf("")}, 0);
+        QVERIFY_THROWS_EXCEPTION(std::invalid_argument, fitTemperatures(sample.rows));
+    }
+
     void stopsWhenAsked() {
         Sample sample;
         sample.add({0, 1}, 0);

@@ -41,6 +41,7 @@ Snapshot snapshotOf(const std::vector<std::pair<Role, Images>>& sets) {
             list->paths.emplace_back();
             list->folderOf.push_back(image.label);
             values->insert(values->end(), image.logits.begin(), image.logits.end());
+            values->resize(list->size() * snapshot.model->layout.storedWidth());
             if (image.label != noLabel) {
                 set.calibration.emplace();
             }
