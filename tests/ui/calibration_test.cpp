@@ -187,7 +187,7 @@ private slots:
                                          std::ranges::count(classes, predicted));
             }
         }
-        QCOMPARE(remark, QString("The %1 most confused of 8 classes: %2 of %3 mistakes")
+        QCOMPARE(remark, QString("%1 most confused of 8 classes: %2 of %3 mistakes")
                              .arg(classes.size())
                              .arg(held)
                              .arg(all));

@@ -56,7 +56,7 @@ QWidget* CalibrationPage::makeReliabilityView() {
     binCount_->setMinimumWidth(fontMetrics().horizontalAdvance(countText(Snapshot::mostBins, "bin")));
 
     auto* view = new QWidget;
-    QVBoxLayout* rows = makeColumn({legend_, reliability_}, 0);
+    QVBoxLayout* rows = makeColumn({legend_, reliability_}, 1);
     rows->addLayout(makeRow({binning_, binSlider_, binCount_}, 8));
     view->setLayout(rows);
     return view;

@@ -42,7 +42,7 @@ void ConfusionPlot::rebuild() {
     remark_.clear();
     const int line = QFontMetrics(captionFont()).height();
     const int rowName = std::min(width() / 4, 10 * line);
-    const int columnName = std::min(height() / 4, 7 * line);
+    const int columnName = std::min(height() * 3 / 10, 7 * line);
     if (study()) {
         chooseClasses({width() - rowName - 3 * line, height() - columnName * 3 / 4 - 3 * line});
     }
@@ -80,7 +80,7 @@ void ConfusionPlot::chooseClasses(QSize room) {
     } else if (study()->mistakes == 0) {
         remark_ = QString("%1 of %2 classes; none has a mistake").arg(shownCount, countText(all));
     } else {
-        remark_ = QString("The %1 most confused of %2 classes: %3 of %4")
+        remark_ = QString("%1 most confused of %2 classes: %3 of %4")
                       .arg(shownCount, countText(all), countText(matrix_.mistakes()),
                            countText(study()->mistakes, "mistake"));
     }
@@ -121,7 +121,8 @@ void ConfusionPlot::drawData(QPainter& painter) {
         }
     }
     painter.setPen(colours().muted);
-    painter.drawText(QRectF(0, 0, area().right(), area().top()), Qt::AlignRight | Qt::AlignTop, remark_);
+    painter.drawText(QRectF(0, 0, area().right(), area().top()), Qt::AlignRight | Qt::AlignTop,
+                     painter.fontMetrics().elidedText(remark_, Qt::ElideRight, qRound(area().right())));
 }
 
 void ConfusionPlot::drawMarks(QPainter& painter) {

@@ -110,7 +110,8 @@ void ReliabilityPlot::layOutEqualCount() {
     counts_ = Counts::Hidden;
     const auto& before = study()->before->figures.bins;
     const double low = placeOf(std::min(bins().front().confidence, before.front().confidence));
-    const double high = placeOf(std::max(bins().back().confidence, before.back().confidence));
+    // An overconfident model's own curve runs far beyond, and would squeeze the bars.
+    const double high = placeOf(bins().back().confidence);
     const double margin = 0.3 + 0.06 * (high - low);
     xAxis->setTicker(QSharedPointer<ProbabilityTicker>::create());
     xAxis->setRange(low - margin, high + margin);
@@ -184,6 +185,7 @@ void ReliabilityPlot::drawBefore(QPainter& painter) const {
             curve << pixelOf(placeOf(bin.confidence), bin.accuracy);
         }
     }
+    painter.setClipRect(area().adjusted(0, -4, isInLogOdds() ? 0 : 4, 4));
     painter.setPen(QPen(colours().caution, 1.4));
     painter.setBrush(colours().surface);
     painter.drawPolyline(curve);

@@ -33,6 +33,7 @@ void Plot::addSaveActions() {
     saveButton_->setObjectName("savePlot");
     saveButton_->setParent(this);
     saveButton_->setFixedSize(18, 18);
+    saveButton_->setStyleSheet("QToolButton { padding: 0; }");
     saveButton_->setCursor(Qt::ArrowCursor);
     connect(saveButton_, &QToolButton::clicked, this, [this] {
         auto* menu = new QMenu(this);
