@@ -5,67 +5,20 @@
 #include "formats/hash.h"
 #include "formats/model_file.h"
 #include "model/device.h"
-#include "model/files/stored_weights.h"
-#include "model/heads.h"
-#include "model/native_executor.h"
-#include "model/recognise.h"
+#include "model/files/native_model.h"
 #include "model/script_model.h"
 #include "model/torch_error.h"
 
-#include <regex>
+#include <algorithm>
 
 namespace oodscope {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array hubWeightNames{"model.safetensors", "pytorch_model.bin"};
-constexpr const char* hubConfigName = "config.json";
-
-bool hasHubName(const fs::path& file) {
-    return std::ranges::find(hubWeightNames, file.filename()) != hubWeightNames.end();
-}
-
 std::string titleOf(ModelFormat format) {
     constexpr std::array names{"safetensors", "torch.save", "torch.save (pre-zip)", "TorchScript"};
     return names.at(static_cast<std::size_t>(format));
-}
-
-ModelConfig configOf(const fs::path& file, const ModelFile& contents) {
-    if (auto own = configFromMetadata(contents.weights.metadata)) {
-        return *own;
-    }
-    // Any other file that happens to lie beside a config.json may be a different model.
-    if (hasHubName(file)) {
-        return readTimmConfig(file.parent_path() / hubConfigName).value_or(ModelConfig{});
-    }
-    return {};
-}
-
-/// Some of timm's variants, such as the anti-aliased ones, have a plain ResNet's tensors and compute
-/// something else.
-void requirePlainResNet(const std::string& architecture) {
-    static const std::regex plain(R"((wide_|tv_)?res(net|next)\d+(_2|_\d+x\d+d)?)");
-    if (!architecture.empty() && (architecture.size() > 64 || !std::regex_match(architecture, plain))) {
-        throw InputError("is a " + architecture + ", which oodscope cannot run from its weights." +
-                         std::string(exportAdvice));
-    }
-}
-
-Runnable openNativeModel(const ModelFile& contents, const ModelConfig& config,
-                         const PreprocessingChoices& stated, c10::Device device, ModelInfo& info) {
-    requirePlainResNet(config.architecture);
-    const RecognisedModel recognised = recognise(weightsFrom(contents.weights));
-    requireFinite(recognised.model.weights);
-    const Network& network = recognised.model.network;
-    info.preprocessing = stated.appliedTo(usualPreprocessing(stated.size.value_or(recognised.usualInput)));
-    info.architecture = network.title;
-    info.head = namesOf(network.head.kind).title;
-    info.parameters = countParameters(network);
-    info.layout = network.layout();
-    info.decomposition = info.layout.decomposed ? Decomposition::Trained : Decomposition::Derived;
-    info.notes = recognised.notes;
-    return makeRunnable(recognised.model, info.preprocessing, device);
 }
 
 std::vector<float> checkRowsOf(Executor& executor, const ModelInfo& info) {
