@@ -10,9 +10,9 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::string_view chooseModel =
-    "Choose a safetensors file, a state dict written by torch.save, or a TorchScript file.";
-constexpr std::string_view exportFromPyTorch =
-    "Export the model from PyTorch as TorchScript (torch.jit.trace) or as a state dict (torch.save).";
+    "Choose a safetensors file, a state dict written by torch.save, or a TorchScript or ONNX file.";
+constexpr std::string_view exportFromPyTorch = "Export the model from PyTorch as ONNX (torch.onnx.export), "
+                                               "TorchScript (torch.jit.trace) or a state dict (torch.save).";
 
 struct Signature {
     std::size_t offset;
@@ -54,13 +54,6 @@ bool isWebPage(std::string_view head) {
     return lower.find("<!doctype html") != std::string::npos || lower.find("<html") != std::string::npos;
 }
 
-/// ONNX has no magic number. Its ModelProto starts with field 1, a small version, and then a later field.
-bool isOnnx(std::string_view head) {
-    constexpr std::string_view laterFieldTags = "\x12\x1a\x22\x28\x32\x3a\x42";
-    return head.size() > 2 && head[0] == '\x08' && head[1] > 0 && head[1] < ' ' &&
-           laterFieldTags.find(head[2]) != std::string_view::npos;
-}
-
 bool isPickle(std::string_view head) {
     return head.size() > 1 && head[0] == '\x80' && head[1] >= 2 && head[1] <= 5;
 }
@@ -83,9 +76,6 @@ FileFault foreignFile(std::string_view head) {
     if (isImage(head)) {
         return fault("is an image, not a model.", "To score it, add the folder that holds it.");
     }
-    if (isOnnx(head)) {
-        return fault("is an ONNX model, which oodscope does not support yet.", exportFromPyTorch);
-    }
     if (isPickle(head)) {
         return fault(
             "is a Python pickle that torch.save did not write, so it holds no tensors that oodscope can "
@@ -93,7 +83,8 @@ FileFault foreignFile(std::string_view head) {
             exportFromPyTorch);
     }
     if (head.starts_with("\x89HDF")) {
-        return fault("is an HDF5 file, such as Keras writes, which oodscope does not read.", chooseModel);
+        return fault("is an HDF5 file, such as Keras writes, which oodscope does not read.",
+                     "Convert it to ONNX, as tf2onnx does.");
     }
     if (Signature{257, "ustar"}.matches(head)) {
         return fault("is a tar archive.",

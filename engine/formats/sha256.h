@@ -10,4 +10,7 @@ namespace oodscope {
 /// every language can check it.
 std::string sha256Of(const std::function<void(const ByteSink&)>& produce);
 
+/// The same with SHA-1, by which Git knows a file.
+std::string sha1Of(const std::function<void(const ByteSink&)>& produce);
+
 } // namespace oodscope

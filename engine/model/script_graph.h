@@ -1,37 +1,22 @@
 #pragma once
 
-#include <torch/csrc/jit/ir/ir.h>
+#include "model/exported/graph.h"
 
-#include <memory>
-#include <optional>
-#include <string>
-#include <vector>
+#include <torch/csrc/jit/ir/ir.h>
 
 // Reading and editing the graph of a frozen TorchScript classifier.
 namespace oodscope {
 
-struct GraphFindings {
-    std::optional<std::int64_t> features; ///< The last linear layer's input width, if it was found.
-    /// That layer, with the constant steps after it multiplied in. Undefined where they could not be.
-    at::Tensor weight;
-    at::Tensor bias;
-    bool endedInSigmoid = false;
-    bool hidesSquashing =
-        false; ///< What it returns is made from probabilities, in a way that was not undone.
-    std::vector<std::string> notes;
+struct TracedScript {
+    Dataflow flow;
+    std::vector<torch::jit::Value*> values; ///< By ValueId.
 };
 
-/// Makes the graph return (logits, features), or (logits,) when no last linear layer is found.
-/// A final softmax, log-softmax or sigmoid is left out.
-GraphFindings exposeLogitsAndFeatures(torch::jit::Graph& graph);
+/// `graph` is a method's: the images are its second input.
+TracedScript traceDataflow(torch::jit::Graph& graph);
 
 /// A trace records that TF32 was allowed in each convolution, which overrides the process's setting.
 void forbidTf32(torch::jit::Graph& graph);
-
-struct FirstConvolution {
-    std::int64_t channels = 0;
-    std::int64_t stride = 0;
-};
 
 std::optional<FirstConvolution> firstConvolution(torch::jit::Graph& graph);
 

@@ -1,10 +1,14 @@
 #include "model/script_module.h"
 
 #include "core/error.h"
+#include "model/script_graph.h"
 #include "model/torch_error.h"
 
 #include <caffe2/serialize/in_memory_adapter.h>
+#include <torch/csrc/jit/api/function_impl.h>
 #include <torch/csrc/jit/api/module.h>
+#include <torch/csrc/jit/passes/dead_code_elimination.h>
+#include <torch/csrc/jit/passes/remove_mutation.h>
 #include <torch/csrc/jit/runtime/graph_executor.h>
 #include <torch/csrc/jit/runtime/operator.h>
 #include <torch/csrc/jit/serialization/import.h>
@@ -62,30 +66,30 @@ void widenToFloat(const at::Tensor& tensor) {
     }
 }
 
-/// As images × length, or undefined when it has another shape.
-at::Tensor asVectors(const at::Tensor& tensor, std::int64_t images) {
-    // A squeeze() in the model takes the batch dimension away from a single image.
-    const at::Tensor batched = images == 1 && tensor.dim() < 2 ? tensor.reshape({1, -1}) : tensor;
-    if (batched.dim() == 0 || batched.size(0) != images || batched.numel() == 0 ||
-        !batched.is_floating_point()) {
-        return {};
-    }
-    const auto longDimensions =
-        std::ranges::count_if(batched.sizes().slice(1), [](std::int64_t size) { return size > 1; });
-    return longDimensions > 1 ? at::Tensor() : batched.reshape({images, -1}).to(at::kFloat);
-}
+class ScriptModule final : public ExportedGraph {
+public:
+    ScriptModule(std::span<const std::byte> archive, c10::Device device);
 
-} // namespace
+    const GraphFacts& facts() const override { return facts_; }
+    Forward expose(const std::vector<ValueId>& values) override;
 
-ScriptModule::ScriptModule(std::span<const std::byte> archive, c10::Device device) {
+private:
+    GraphFacts facts_;
+    std::vector<c10::IValue> arguments_; ///< The module, a place for the input, and the defaults of the rest.
+    std::shared_ptr<torch::jit::Graph> graph_;
+    std::vector<torch::jit::Value*> values_;
+};
+
+ScriptModule::ScriptModule(std::span<const std::byte> archive, c10::Device device)
+    : facts_{.format = "TorchScript", .device = device, .runsInAten = true} {
     torch::jit::Module module = load(archive, device);
     if (!module.find_method("forward")) {
         throw InputError(
             "is TorchScript with no forward method. Export a module whose forward takes a batch of images.");
     }
-    className_ = module.type()->name()->name();
+    facts_.architecture = module.type()->name()->name();
     for (const at::Tensor& parameter : module.parameters()) {
-        parameters_ += static_cast<std::size_t>(parameter.numel());
+        facts_.parameters += static_cast<std::size_t>(parameter.numel());
         widenToFloat(parameter);
     }
     for (const at::Tensor& buffer : module.buffers()) {
@@ -113,32 +117,45 @@ ScriptModule::ScriptModule(std::span<const std::byte> archive, c10::Device devic
                          "batch of images.");
     }
 
-    const std::shared_ptr<torch::jit::Graph> graph = method.graph()->copy();
-    forbidTf32(*graph);
-    stem_ = firstConvolution(*graph);
-    findings_ = exposeLogitsAndFeatures(*graph);
-    function_ = std::make_unique<torch::jit::GraphFunction>("classify", graph, nullptr);
+    graph_ = method.graph()->copy();
+    forbidTf32(*graph_);
+    // In place, it would overwrite the logits.
+    torch::jit::RemoveTensorMutation(
+        graph_, [](torch::jit::Node* node) { return node->kind() == c10::aten::sigmoid_; });
+    facts_.stem = firstConvolution(*graph_);
+    TracedScript traced = traceDataflow(*graph_);
+    facts_.flow = std::move(traced.flow);
+    values_ = std::move(traced.values);
 }
 
-BatchOutputs ScriptModule::forward(const at::Tensor& input) const {
-    // The optimiser would profile and recompile over the first batches, and change their rounding as it did.
-    const torch::jit::GraphOptimizerEnabledGuard asWritten(false);
-    torch::jit::Stack stack = arguments_;
-    stack[1] = input;
-    function_->run(stack);
-    const auto& outputs = stack.front().toTupleRef().elements();
+ExportedGraph::Forward ScriptModule::expose(const std::vector<ValueId>& values) {
+    std::vector<torch::jit::Value*> outputs;
+    std::ranges::transform(values, std::back_inserter(outputs), [this](ValueId id) { return values_[id]; });
+    graph_->eraseOutput(0);
+    graph_->registerOutput(graph_->appendNode(graph_->createTuple(outputs))->output());
+    const std::shared_ptr<torch::jit::Graph> pruned = graph_->copy();
+    torch::jit::EliminateDeadCode(pruned);
 
-    BatchOutputs result;
-    if (outputs[0].isTensor()) {
-        result.logits = asVectors(outputs[0].toTensor(), input.size(0));
-    }
-    if (!result.logits.defined()) {
-        throw std::runtime_error("it does not give one vector of class scores for each image");
-    }
-    if (findings_.features && outputs[1].toTensor().numel() == input.size(0) * *findings_.features) {
-        result.features = outputs[1].toTensor().reshape({input.size(0), -1}).to(at::kFloat);
-    }
-    return result;
+    const auto function = std::make_shared<torch::jit::GraphFunction>("classify", pruned, nullptr);
+    return [function, arguments = arguments_](const at::Tensor& input) {
+        // The optimiser would profile and recompile over the first batches, and change their rounding as it
+        // did.
+        const torch::jit::GraphOptimizerEnabledGuard asWritten(false);
+        torch::jit::Stack stack = arguments;
+        stack[1] = input;
+        function->run(stack);
+        std::vector<at::Tensor> tensors;
+        for (const c10::IValue& value : stack.front().toTupleRef().elements()) {
+            tensors.push_back(value.isTensor() ? value.toTensor() : at::Tensor());
+        }
+        return tensors;
+    };
+}
+
+} // namespace
+
+std::unique_ptr<ExportedGraph> openScriptGraph(std::span<const std::byte> archive, c10::Device device) {
+    return std::make_unique<ScriptModule>(archive, device);
 }
 
 } // namespace oodscope

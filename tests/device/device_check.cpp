@@ -2,8 +2,9 @@
 // It needs only LibTorch. Exits 0 when they agree, 1 when they do not, and 2 with no GPU.
 #include "core/error.h"
 #include "model/device.h"
+#include "model/exported/classifier.h"
 #include "model/native_executor.h"
-#include "model/script_model.h"
+#include "model/script_module.h"
 #include "model/threads.h"
 #include "model/torch_error.h"
 #include "tests/device/realistic_model.h"
@@ -123,7 +124,8 @@ def forward(self, x):
     constexpr PixelSize size{32, 32};
     const auto make = [&](c10::Device device) {
         ModelInfo info;
-        return openScriptModel(std::as_bytes(std::span(archive)), {.size = size}, device, info, {}).executor;
+        const auto graph = openScriptGraph(std::as_bytes(std::span(archive)), device);
+        return openClassifier(*graph, {.size = size}, info, {}).executor;
     };
     return check("TorchScript", make, size, classes, gpu);
 }

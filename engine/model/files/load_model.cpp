@@ -2,12 +2,19 @@
 
 #include "core/check_images.h"
 #include "core/error.h"
+#include "formats/file_fault.h"
 #include "formats/hash.h"
 #include "formats/model_file.h"
+#include "hub/hub_cache.h"
 #include "model/device.h"
+#include "model/exported/classifier.h"
+#include "model/files/model_folder.h"
 #include "model/files/native_model.h"
-#include "model/script_model.h"
+#include "model/onnx/onnx_model.h"
+#include "model/script_module.h"
 #include "model/torch_error.h"
+
+#include <utility>
 
 #include <algorithm>
 
@@ -17,7 +24,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string titleOf(ModelFormat format) {
-    constexpr std::array names{"safetensors", "torch.save", "torch.save (pre-zip)", "TorchScript"};
+    constexpr std::array names{"safetensors", "torch.save", "torch.save (pre-zip)", "TorchScript", "ONNX"};
     return names.at(static_cast<std::size_t>(format));
 }
 
@@ -36,61 +43,96 @@ std::vector<float> checkRowsOf(Executor& executor, const ModelInfo& info) {
     return rows;
 }
 
-LoadedModel openOn(c10::Device device, const ModelFile& contents, const ModelConfig& config,
-                   const PreprocessingChoices& stated, const std::stop_token& stop) {
-    LoadedModel model{.classes = config.classes};
-    model.runnable = contents.format == ModelFormat::TorchScript
-                         ? openScriptModel(*contents.script, stated, device, model.info, stop)
-                         : openNativeModel(contents, config, stated, device, model.info);
+/// A model's file, and all that is stated about it.
+struct Source {
+    fs::path file;
+    ModelFile contents;
+    ModelConfig config;
+    PreprocessingChoices stated;
+};
+
+Source readSource(const fs::path& path, const PreprocessingChoices& chosen) {
+    Source source{.file = weightsInFolder(path).value_or(path)};
+    source.contents = readModelFile(source.file);
+    const auto folder =
+        source.contents.format == ModelFormat::Onnx ? folderOfOnnx(source.file) : std::nullopt;
+    source.config = configOf(folder ? *folder / hubWeightNames.front() : source.file, source.contents);
+    source.stated = chosen.over(source.config.preprocessing);
+    return source;
+}
+
+Runnable openOnnx(const Source& source, ModelInfo& info, const std::stop_token& stop) {
+    OnnxModel model = openOnnxModel(*source.contents.graph, source.file, stop);
+    if (!model.externalData.empty()) {
+        model.externalData.push_back(source.contents.digest);
+        info.hash = hexOf(digestOf(std::as_bytes(std::span(model.externalData))));
+    }
+    return openClassifier(*model.graph, source.stated, info, stop);
+}
+
+LoadedModel openOn(c10::Device device, const Source& source, const std::stop_token& stop) {
+    const ModelFile& contents = source.contents;
+    LoadedModel model{.classes = source.config.classes};
+    model.info.hash = hexOf(contents.digest);
+    if (contents.format == ModelFormat::Onnx) {
+        model.runnable = openOnnx(source, model.info, stop);
+        if (!std::exchange(device, c10::kCPU).is_cpu()) {
+            model.info.notes.emplace_back(
+                "An ONNX model runs on the CPU. For the GPU, export it as TorchScript.");
+        }
+    } else if (contents.format == ModelFormat::TorchScript) {
+        model.runnable =
+            openClassifier(*openScriptGraph(*contents.graph, device), source.stated, model.info, stop);
+    } else {
+        model.runnable = openNativeModel(contents, source.config, source.stated, device, model.info);
+    }
     model.info.device = nameOf(device);
     // This also shows up a GPU that is full, or too old for this LibTorch.
     model.info.checkRows = checkRowsOf(*model.runnable.executor, model.info);
     return model;
 }
 
-LoadedModel openOnBest(c10::Device device, const ModelFile& contents, const ModelConfig& config,
-                       const PreprocessingChoices& stated, const std::stop_token& stop) {
+LoadedModel openOnBest(c10::Device device, const Source& source, const std::stop_token& stop) {
     try {
-        return openOn(device, contents, config, stated, stop);
+        return openOn(device, source, stop);
     } catch (const std::exception& error) {
         throwIfStopped(stop);
-        if (device.is_cpu()) {
+        if (device.is_cpu() || source.contents.format == ModelFormat::Onnx) {
             throw;
         }
-        LoadedModel model = openOn(c10::kCPU, contents, config, stated, stop);
+        LoadedModel model = openOn(c10::kCPU, source, stop);
         model.info.notes.push_back(
             "The model runs on the CPU, because it failed on the GPU: " + gistOf(error) + ".");
         return model;
     }
 }
 
-} // namespace
-
-std::optional<fs::path> weightsInFolder(const fs::path& folder) {
-    std::error_code unreadable;
-    for (const char* name : hubWeightNames) {
-        if (fs::exists(folder / name, unreadable) && fs::exists(folder / hubConfigName, unreadable)) {
-            return folder / name;
-        }
+std::string titleOf(const Source& source) {
+    if (std::string repository = repositoryOf(source.file); !repository.empty()) {
+        return repository;
     }
-    return std::nullopt;
+    const bool isDescribed = hasHubName(source.file) || source.contents.format == ModelFormat::Onnx;
+    return isDescribed && !source.config.architecture.empty() ? source.config.architecture
+                                                              : source.file.stem().string();
 }
+
+} // namespace
 
 LoadedModel loadModel(const fs::path& path, const PreprocessingChoices& chosen, DeviceChoice device,
                       const std::stop_token& stop) {
     chosen.appliedTo({}); // A setting out of range is refused before any work, and is not blamed on the file.
     const c10::Device resolved = resolveDevice(device);
-    const fs::path file = weightsInFolder(path).value_or(path);
-    const ModelFile contents = readModelFile(file);
+    const Source source = readSource(path, chosen);
+    const auto& [file, contents, config, stated] = source;
     throwIfStopped(stop);
-    const ModelConfig config = configOf(file, contents);
-    const PreprocessingChoices stated = chosen.over(config.preprocessing);
 
     LoadedModel model;
     try {
-        model = openOnBest(resolved, contents, config, stated, stop);
+        model = openOnBest(resolved, source, stop);
     } catch (const InputError& error) {
         throw InputError(file.filename().string() + " " + error.what());
+    } catch (const FileFault& fault) {
+        throw InputError(file.filename().string() + " " + fault.what());
     } catch (const Cancelled&) {
         throw;
     } catch (const std::exception& error) {
@@ -99,10 +141,9 @@ LoadedModel loadModel(const fs::path& path, const PreprocessingChoices& chosen, 
     }
 
     ModelInfo& info = model.info;
-    info.name = hasHubName(file) && !config.architecture.empty() ? config.architecture : file.stem().string();
+    info.name = titleOf(source);
     info.path = file;
     info.format = titleOf(contents.format);
-    info.hash = hexOf(contents.digest);
     info.preprocessingOrigin = !stated.statesEssentials()       ? PreprocessingOrigin::Guessed
                                : stated == config.preprocessing ? PreprocessingOrigin::Model
                                                                 : PreprocessingOrigin::User;

@@ -3,6 +3,7 @@
 #include "core/class_list.h"
 #include "core/device_choice.h"
 #include "core/model_info.h"
+#include "model/files/model_folder.h"
 #include "model/runnable.h"
 
 #include <filesystem>
@@ -16,9 +17,6 @@ struct LoadedModel {
     ClassList classes; ///< Empty when the model names none.
     Runnable runnable;
 };
-
-/// The weights in a model's folder, as Hugging Face lays one out; none in any other folder.
-std::optional<std::filesystem::path> weightsInFolder(const std::filesystem::path& folder);
 
 /// Takes a file or a model's folder. Throws an InputError that says what the file is and what to do.
 LoadedModel loadModel(const std::filesystem::path& path, const PreprocessingChoices& chosen,

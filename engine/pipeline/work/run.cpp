@@ -2,7 +2,8 @@
 
 #include "core/error.h"
 #include "formats/class_file.h"
-
+#include "hub/hub_name.h"
+#include "model/files/hub_model.h"
 #include "pipeline/analysis/analysis.h"
 
 #include <utility>
@@ -10,10 +11,17 @@
 namespace oodscope {
 namespace {
 
-LoadedModel load(const ModelRequest& request, const std::stop_token& stop) {
+LoadedModel load(ModelRequest& request, const DownloadProgress& progress, const std::stop_token& stop) {
     ClassList named = request.classesFile.empty() ? ClassList() : readClassFile(request.classesFile);
+    const HubSnapshot source = isHubName(request.path.native())
+                                   ? fetchHubModel(request.path.native(), progress, stop)
+                                   : HubSnapshot{request.path};
+    request.path = source.file;
     LoadedModel model = loadModel(request.path, request.preprocessing, request.device, stop);
     throwIfStopped(stop);
+    if (!source.note.empty()) {
+        model.info.notes.push_back(source.note);
+    }
     if (!named.empty()) {
         if (named.size() != model.info.layout.classes) {
             throw InputError(request.classesFile.filename().string() + " names " +
@@ -28,8 +36,8 @@ LoadedModel load(const ModelRequest& request, const std::stop_token& stop) {
 
 } // namespace
 
-Run::Run(ModelRequest request, const std::stop_token& stop)
-    : request_(std::move(request)), model_(load(request_, stop)),
+Run::Run(ModelRequest request, const DownloadProgress& progress, const std::stop_token& stop)
+    : request_(std::move(request)), model_(load(request_, progress, stop)),
       lastLayer_(statisticsOf(std::exchange(model_.runnable.lastLayer, {}))),
       outputs_(model_.info, request_.useCache) {}
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "hub/hub_snapshot.h"
 #include "model/files/load_model.h"
 #include "pipeline/session.h"
 #include "pipeline/work/output_store.h"
@@ -15,8 +16,9 @@ namespace oodscope {
 /// it. Call halt() before any set is removed.
 class Run {
 public:
-    /// Throws an InputError that says what is wrong with the request.
-    Run(ModelRequest request, const std::stop_token& stop);
+    /// Throws an InputError that says what is wrong with the request. In request(), a name on Hugging Face
+    /// has given way to its file, so that a revised run has the same commit and needs no network.
+    Run(ModelRequest request, const DownloadProgress& progress, const std::stop_token& stop);
 
     const ModelRequest& request() const { return request_; }
     const ModelInfo& info() const { return model_.info; }

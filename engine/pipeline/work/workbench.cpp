@@ -33,7 +33,11 @@ void Workbench::openModel(ModelRequest request, const std::stop_token& stop) {
     throwIfStopped(stop);
     beginSlowStep(Activity::LoadingModel, request.path);
     halt();
-    replaceRun(std::make_unique<Run>(std::move(request), stop));
+    const auto showDownload = [this](const std::string& line) {
+        slowStep_->subject = line;
+        announce_();
+    };
+    replaceRun(std::make_unique<Run>(std::move(request), showDownload, stop));
 }
 
 void Workbench::replaceRun(std::unique_ptr<Run> run) {

@@ -35,7 +35,7 @@ private slots:
         QCOMPARE(model.format, format);
         QCOMPARE(describe(model.weights), QString::fromStdString(formatFixture("weights.txt")));
         QCOMPARE(model.digest, digestOf(std::as_bytes(std::span(bytes))));
-        QVERIFY(!model.script);
+        QVERIFY(!model.graph);
         QVERIFY(!std::filesystem::exists("made-by-a-pickle"));
     }
 
@@ -49,7 +49,7 @@ private slots:
         const std::string bytes = formatFixture("script.pt");
         const ModelFile model = modelFrom(bytes);
         QCOMPARE(model.format, ModelFormat::TorchScript);
-        QVERIFY(std::ranges::equal(*model.script, std::as_bytes(std::span(bytes))));
+        QVERIFY(std::ranges::equal(*model.graph, std::as_bytes(std::span(bytes))));
         QVERIFY(model.weights.tensors.empty());
     }
 
@@ -64,6 +64,13 @@ private slots:
         QCOMPARE(model.digest, digestOf(std::as_bytes(std::span(bytes))));
     }
 
+    void knowsOnnxUnderAnyName() {
+        const std::string bytes = formatFixture("model.onnx");
+        const ModelFile model = modelFrom(bytes);
+        QCOMPARE(model.format, ModelFormat::Onnx);
+        QVERIFY(std::ranges::equal(*model.graph, std::as_bytes(std::span(bytes))));
+    }
+
     void saysWhatAnUnusableFileIs_data() {
         QTest::addColumn<std::string>("bytes");
         QTest::addColumn<QString>("said");
@@ -71,7 +78,6 @@ private slots:
                  {"module.pt", "whole pickled model"},
                  {"module-pre-zip.pt", "whole pickled model"},
                  {"exported.pt2", "torch.export program"},
-                 {"model.onnx", "ONNX model"},
                  {"two-models.pt", R"(("teacher", "student"))"},
                  {"no-tensors.pt", "no named tensors"},
                  {"plain.pkl", "Python pickle"},

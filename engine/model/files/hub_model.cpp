@@ -1,0 +1,47 @@
+#include "model/files/hub_model.h"
+
+#include "formats/file_fault.h"
+#include "formats/model_file.h"
+#include "model/files/model_folder.h"
+#include "model/files/native_model.h"
+#include "model/onnx/onnx_model.h"
+
+#include <algorithm>
+
+namespace oodscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool fetchExternalData(const fs::path& name, const fs::path& file, const HubFiles& fetch) {
+    const ModelFile contents = readModelFile(file);
+    return contents.format != ModelFormat::Onnx ||
+           std::ranges::all_of(
+               namingFile(file, [&] { return externalFilesOf(*contents.graph); }),
+               [&](const fs::path& data) { return fetch(name.parent_path() / data).has_value(); });
+}
+
+std::optional<fs::path> chooseFiles(const HubFiles& fetch) {
+    if (fetch(hubConfigName)) {
+        fetch("preprocessor_config.json");
+    }
+    for (const fs::path& name : weightNamesInFolder()) {
+        if (std::optional<fs::path> file = fetch(name)) {
+            return name.extension() != ".onnx" || fetchExternalData(name, *file, fetch) ? file : std::nullopt;
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+HubSnapshot fetchHubModel(std::string_view name, const DownloadProgress& progress,
+                          const std::stop_token& stop) {
+    std::string wanted;
+    for (const fs::path& weights : weightNamesInFolder()) {
+        wanted += (wanted.empty() ? "one of " : ", ") + weights.string();
+    }
+    return fetchSnapshot(name, HubSettings::fromEnvironment(), chooseFiles, wanted, progress, stop);
+}
+
+} // namespace oodscope
