@@ -72,7 +72,7 @@ DeclaredInput declaredBy(const onnx::TypeProto::Tensor& type) {
 /// A trial shows this only where the batch has room for other images.
 bool normalisesByBatch(const onnx::NodeProto& node) {
     const onnx::AttributeProto* training = attributeOf(node, "training_mode");
-    return node.op_type() == "BatchNormalization" &&
+    return node.op_type() == "BatchNormalization" && node.input_size() > 0 &&
            (training != nullptr ? training->i() != 0 : node.output_size() > 1);
 }
 
@@ -100,8 +100,13 @@ public:
         for (const TensorProto& tensor : graph.initializer()) {
             facts_.parameters += tensor.data_type() == TensorProto::INT64 ? 0 : elementsOf(tensor);
         }
+        TracedOnnx traced = traceDataflow(graph, images.name());
+        facts_.flow = std::move(traced.flow);
+        facts_.stem = traced.stem;
+        values_ = std::move(traced.values);
         for (const onnx::NodeProto& node : graph.node()) {
-            if (normalisesByBatch(node)) {
+            // BiT standardises its weights with such a norm, which no image enters.
+            if (normalisesByBatch(node) && std::ranges::count(values_, node.input(0)) > 0) {
                 refuseTrainingMode();
             }
             // These take their scale from the whole batch, so an image must have it to itself.
@@ -109,10 +114,6 @@ public:
                 facts_.input.images = 1;
             }
         }
-        TracedOnnx traced = traceDataflow(graph, images.name());
-        facts_.flow = std::move(traced.flow);
-        facts_.stem = traced.stem;
-        values_ = std::move(traced.values);
         ownNodes_ = graph.node_size();
     }
 

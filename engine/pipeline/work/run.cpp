@@ -36,7 +36,7 @@ LoadedModel load(ModelRequest& request, const DownloadProgress& progress, const 
 
 } // namespace
 
-Run::Run(ModelRequest request, const DownloadProgress& progress, const std::stop_token& stop)
+Run::Run(ModelRequest request, const std::stop_token& stop, const DownloadProgress& progress)
     : request_(std::move(request)), model_(load(request_, progress, stop)),
       lastLayer_(statisticsOf(std::exchange(model_.runnable.lastLayer, {}))),
       outputs_(model_.info, request_.useCache) {}

@@ -18,7 +18,9 @@ class Run {
 public:
     /// Throws an InputError that says what is wrong with the request. In request(), a name on Hugging Face
     /// has given way to its file, so that a revised run has the same commit and needs no network.
-    Run(ModelRequest request, const DownloadProgress& progress, const std::stop_token& stop);
+    Run(
+        ModelRequest request, const std::stop_token& stop,
+        const DownloadProgress& progress = [](const std::string&) {});
 
     const ModelRequest& request() const { return request_; }
     const ModelInfo& info() const { return model_.info; }

@@ -37,7 +37,7 @@ void Workbench::openModel(ModelRequest request, const std::stop_token& stop) {
         slowStep_->subject = line;
         announce_();
     };
-    replaceRun(std::make_unique<Run>(std::move(request), showDownload, stop));
+    replaceRun(std::make_unique<Run>(std::move(request), stop, showDownload));
 }
 
 void Workbench::replaceRun(std::unique_ptr<Run> run) {
