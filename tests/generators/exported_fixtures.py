@@ -104,7 +104,10 @@ def write_endings(net):
     export("four_channels.onnx", Scripted(channels=4).eval(), torch.zeros(2, 4, 27, 34))
     training = {"training": torch.onnx.TrainingMode.TRAINING, "do_constant_folding": False}
     export("batch_statistics.onnx", Scripted().body[:-1], COLOUR[:1], free=(), **training)
-    export("dropout.onnx", nn.Sequential(nn.Flatten(), nn.Dropout()), **training)
+    export("batch_statistics_dynamo.onnx", Scripted().body[:-1])
+    dropping = nn.Sequential(nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Dropout(), nn.Linear(3, 4))
+    export("dropout.onnx", dropping, **training)
+    expect("dropout.onnx", dropping.eval()(COLOUR), dropping[:2](COLOUR), **linear(dropping[3]))
     rigid = nn.Sequential(nn.Conv2d(3, 2, 8, 8), nn.Flatten(), nn.Linear(32, 4)).eval()
     export("only_32px.onnx", rigid, torch.zeros(2, 3, 32, 32))
 
@@ -189,7 +192,7 @@ def write_decomposed():
         export(name, Returning(net, choose).eval(), **options)
         expect(name, logits)
     export("confidence.onnx", Returning(net, lambda h, g, f: (h, g)).eval(), output_names=["y", "confidence"])
-    expect("confidence.onnx", h, F.normalize(features), weight=F.normalize(net.centres), bias=torch.zeros(1, 4))
+    expect("confidence.onnx", h, F.normalize(features))
 
 
 def write_backbones():

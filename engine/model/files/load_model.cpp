@@ -2,6 +2,7 @@
 
 #include "core/check_images.h"
 #include "core/error.h"
+#include "core/text.h"
 #include "formats/file_fault.h"
 #include "formats/hash.h"
 #include "formats/model_file.h"
@@ -46,6 +47,7 @@ std::vector<float> checkRowsOf(Executor& executor, const ModelInfo& info) {
 /// A model's file, and all that is stated about it.
 struct Source {
     fs::path file;
+    fs::path listedAs; ///< The file, or the weights that an ONNX file stands in for in its folder.
     ModelFile contents;
     ModelConfig config;
     PreprocessingChoices stated;
@@ -56,7 +58,8 @@ Source readSource(const fs::path& path, const PreprocessingChoices& chosen) {
     source.contents = readModelFile(source.file);
     const auto folder =
         source.contents.format == ModelFormat::Onnx ? folderOfOnnx(source.file) : std::nullopt;
-    source.config = configOf(folder ? *folder / hubWeightNames.front() : source.file, source.contents);
+    source.listedAs = folder ? *folder / hubWeightNames.front() : source.file;
+    source.config = configOf(source.listedAs, source.contents);
     source.stated = chosen.over(source.config.preprocessing);
     return source;
 }
@@ -111,9 +114,14 @@ std::string titleOf(const Source& source) {
     if (std::string repository = repositoryOf(source.file); !repository.empty()) {
         return repository;
     }
-    const bool isDescribed = hasHubName(source.file) || source.contents.format == ModelFormat::Onnx;
-    return isDescribed && !source.config.architecture.empty() ? source.config.architecture
-                                                              : source.file.stem().string();
+    const std::string& architecture = source.config.architecture;
+    if (!hasHubName(source.listedAs) || architecture.empty()) {
+        return source.file.stem().string();
+    }
+    // transformers states only a class, such as ViTForImageClassification, where timm states resnet18.
+    return asciiLower(architecture) == architecture
+               ? architecture
+               : fs::absolute(source.listedAs).lexically_normal().parent_path().filename().string();
 }
 
 } // namespace
@@ -123,7 +131,7 @@ LoadedModel loadModel(const fs::path& path, const PreprocessingChoices& chosen, 
     chosen.appliedTo({}); // A setting out of range is refused before any work, and is not blamed on the file.
     const c10::Device resolved = resolveDevice(device);
     const Source source = readSource(path, chosen);
-    const auto& [file, contents, config, stated] = source;
+    const auto& [file, listedAs, contents, config, stated] = source;
     throwIfStopped(stop);
 
     LoadedModel model;

@@ -123,6 +123,11 @@ public:
         onnx::GraphProto& graph = *model_.mutable_graph();
         RuntimeRequest request{.input = values_.front(), .takesBytes = facts_.input.takesBytes};
         graph.mutable_node()->DeleteSubrange(ownNodes_, graph.node_size() - ownNodes_);
+        forEachGraph(graph, [&](const onnx::GraphProto& inner) {
+            request.hasPooling |= std::ranges::any_of(inner.node(), [](const onnx::NodeProto& node) {
+                return node.op_type() == "MaxPool" || node.op_type() == "AveragePool";
+            });
+        });
         graph.clear_output();
         for (const ValueId value : values) {
             request.outputs.push_back("oodscope/output/" + std::to_string(request.outputs.size()));

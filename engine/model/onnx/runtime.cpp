@@ -47,6 +47,10 @@ std::shared_ptr<Ort::Session> openSession(const RuntimeRequest& request, const s
     Ort::SessionOptions options;
     options.SetIntraOpNumThreads(1).SetInterOpNumThreads(1).SetLogSeverityLevel(ORT_LOGGING_LEVEL_FATAL);
     options.AddConfigEntry("session.load_model_format", "ONNX");
+    // Version 1.24 folds a padding of zeros into a max-pool's own, which is of minus infinity. BiT shows it.
+    if (request.hasPooling) {
+        options.AddConfigEntry("optimization.disable_specified_optimizers", "Pad_Fusion");
+    }
     std::vector<std::string> names;
     std::vector<Ort::Value> values;
     for (LentTensor& tensor : request.tensors) {

@@ -20,6 +20,7 @@ struct RuntimeRequest {
     std::string input;
     bool takesBytes = false;
     std::vector<std::string> outputs;
+    bool hasPooling = false;
 };
 
 /// Each call of the result runs on its caller's thread alone, so the Runtime has no threads of its own.
