@@ -7,6 +7,7 @@
 #include <QProcessEnvironment>
 
 #include <future>
+#include <thread>
 
 #include <sys/file.h>
 
