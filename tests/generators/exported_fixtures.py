@@ -104,7 +104,7 @@ def write_endings(net):
     export("four_channels.onnx", Scripted(channels=4).eval(), torch.zeros(2, 4, 27, 34))
     training = {"training": torch.onnx.TrainingMode.TRAINING, "do_constant_folding": False}
     export("batch_statistics.onnx", Scripted().body[:-1], COLOUR[:1], free=(), **training)
-    export("batch_statistics_dynamo.onnx", Scripted().body[:-1])
+    export("batch_mean.onnx", ending(lambda z, f, x: z - z.mean(0)))
     dropping = nn.Sequential(nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Dropout(), nn.Linear(3, 4))
     export("dropout.onnx", dropping, **training)
     expect("dropout.onnx", dropping.eval()(COLOUR), dropping[:2](COLOUR), **linear(dropping[3]))
@@ -201,7 +201,9 @@ def write_backbones():
     for family, model in {
         "bit": ResNetV2((1, 1), channels=(32, 32), num_classes=5, stem_type="fixed", stem_chs=8, **bit),
         "repvgg": ByobNet(repvgg, num_classes=5),
-        "swin": SwinTransformer((24, 32), 4, num_classes=5, embed_dim=4, depths=(2, 1), num_heads=(1, 2), window_size=2),
+        "swin": SwinTransformer(
+            (24, 32), 4, num_classes=5, embed_dim=4, depths=(2, 1), num_heads=(1, 2), window_size=2
+        ),
     }.items():
         model, images = seeded(model), COLOUR[:, :, :24, :32]
         cropped = Fed(model, lambda x: x[:, :, :24, :32]).eval()

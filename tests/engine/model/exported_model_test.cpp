@@ -137,7 +137,7 @@ private slots:
         QTest::newRow("segmenter.onnx") << "one vector of class scores";
         QTest::newRow("four_channels.onnx") << "any × 4 × 27 × 34";
         QTest::newRow("batch_statistics.onnx") << "model.eval()";
-        QTest::newRow("batch_statistics_dynamo.onnx") << "model.eval()";
+        QTest::newRow("batch_mean.onnx") << "model.eval()";
         QTest::newRow("only_32px.onnx") << "only images of 32x32";
         QTest::newRow("custom_operator.onnx") << "com.example";
         QTest::newRow("two_inputs.onnx") << "takes 2 inputs";
