@@ -13,6 +13,9 @@ std::vector<TableRow> modelRows(const ModelInfo& model, std::string_view prefix)
                                                      model.architecture, model.layout.classes, model.device)},
                                {"Head", model.head + (derived ? "; h and g are derived, not trained" : "")},
                                {"Input", describe(model.preprocessing)}};
+    if (!model.preprocessingCheck.empty()) {
+        rows.push_back({"Note", model.preprocessingCheck});
+    }
     if (model.preprocessingOrigin == PreprocessingOrigin::Guessed) {
         rows.push_back(
             {"Note", std::format("The preprocessing is a guess. State it with {0}size, {0}mean and {0}std.",

@@ -67,10 +67,14 @@ void holdOut(Session& session, std::vector<std::string> names) {
 }
 
 bool hasLabelledId(const Snapshot& snapshot) {
-    return std::ranges::any_of(snapshot.sets, [](const SetView& set) {
-        return set.role == Role::Id &&
-               std::ranges::any_of(set.classOfFolder, [](std::int32_t label) { return label != noLabel; });
-    });
+    for (const SetView& set : snapshot.sets) {
+        for (std::size_t index = 0; set.role == Role::Id && index < set.images->size(); ++index) {
+            if (set.labelOf(index) != noLabel) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 /// Whether a share can be kept depends only on the number of ID images, so made-up scores can tell.

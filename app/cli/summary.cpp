@@ -106,17 +106,23 @@ void printLeastFamiliar(std::ostream& stream, const Snapshot& snapshot, const Se
     constexpr std::size_t shown = 5;
     std::vector<ImageRef> images = selectImages(snapshot, {.set = set.id}, {}, std::nullopt);
     images.resize(std::min(images.size(), shown));
-    std::vector<TableRow> rows{{"Least familiar in " + set.name, "Predicted", "Confidence",
-                                snapshot.scores[snapshot.activeScore].id}};
+    const bool classifies = snapshot.model->layout.classes > 0;
+    std::vector<TableRow> rows{{"Least familiar in " + set.name}};
+    if (classifies) {
+        rows.front().insert(rows.front().end(), {"Predicted", "Confidence"});
+    }
+    rows.front().push_back(snapshot.scores[snapshot.activeScore].id);
+    const SetColumns& columns = *set.columns;
     for (const auto& [id, index] : images) {
-        const SetColumns& columns = *set.columns;
-        rows.push_back({set.images->paths[index],
-                        (*snapshot.classNames)[static_cast<std::size_t>(columns.predicted[index])],
-                        percent(columns.confidence[index]),
-                        std::format("{:.4f}", columns.scores[snapshot.activeScore][index])});
+        TableRow& row = rows.emplace_back(TableRow{set.images->paths[index]});
+        if (classifies) {
+            row.push_back((*snapshot.classNames)[static_cast<std::size_t>(columns.predicted[index])]);
+            row.push_back(percent(columns.confidence[index]));
+        }
+        row.push_back(std::format("{:.4f}", columns.scores[snapshot.activeScore][index]));
     }
     if (rows.size() > 1) {
-        printTable(stream << '\n', rows, 2);
+        printTable(stream << '\n', rows, classifies ? 2 : 1);
     }
 }
 

@@ -33,7 +33,7 @@ std::string whyNotReady(const Snapshot& snapshot, const ThresholdGoal& goal) {
         }
     }
     if (snapshot.activeScore != snapshot.chosenScore || score.isProvisional) {
-        return "The threshold is not final until " + score.title + " is worked out.";
+        return "The threshold is not final until " + score.title + " is worked out. " + score.note;
     }
     if (hasBorrowedStatistics(snapshot) && !keepsTheRulesCut(snapshot, goal)) {
         return "The score's statistics come from " + snapshot.rule->name +

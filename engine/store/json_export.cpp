@@ -18,6 +18,7 @@ OrderedJson describeModel(const Snapshot& snapshot) {
             {"precision", "fp32"},
             {"preprocessing",
              {{"origin", nameOf(model.preprocessingOrigin)},
+              {"check", model.preprocessingCheck},
               {"height", input.size.height},
               {"width", input.size.width},
               {"resize", resizeNames.at(static_cast<std::size_t>(input.resize))},

@@ -72,7 +72,7 @@ private slots:
     // Users hold such files. Add to these fixtures, and never write one again.
     void filesOfVersion1GiveTheVerdictsThatTheyGave_data() {
         QTest::addColumn<QString>("score");
-        for (const char* score : {"gen", "knn", "mahalanobis", "vim", "odin"}) {
+        for (const char* score : {"auto", "gen", "knn", "mahalanobis", "vim", "odin"}) {
             QTest::newRow(score) << score;
         }
     }

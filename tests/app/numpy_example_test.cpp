@@ -34,12 +34,12 @@ class NumpyExampleTest : public QObject {
         return callProgram("python3", {fixture("../app/run_example.py"), task, folder_.path()});
     }
 
-    /// The pixels and outputs of the check images, then of the new ones, in place of a network in Python.
-    void recordModel(const fs::path& model) {
+    /// The pixels and outputs of the check images, then of a folder's, in place of a network in Python.
+    void recordModel(const fs::path& model, const char* images) {
         Session session;
         session.openModel({.path = model});
         session.applyRule(readThreshold(folder_ / "t.json"));
-        session.addSet(folder_ / "new", Role::Audit);
+        session.addSet(folder_ / images, Role::Audit);
         const SnapshotPtr snapshot = session.wait();
         const Preprocessing& preprocessing = snapshot->model->preprocessing;
         std::string pixels;
@@ -60,6 +60,22 @@ class NumpyExampleTest : public QObject {
         }
         writeFile(folder_ / "pixels", pixels);
         writeFile(folder_ / "rows", rows);
+    }
+
+    void compareOn(const char* set, const fs::path& modelFile, const QString& score) {
+        VERIFY_RAN(
+            callCli({"apply", folder_ / "t.json", modelFile, folder_ / set, "--csv", folder_ / "a.csv"}));
+        recordModel(modelFile, set);
+        const CliResult python = runExample("judge");
+        VERIFY_RAN(python);
+        const QStringList lines = python.out.split('\n', Qt::SkipEmptyParts);
+        const QList<CsvRow> rows = readPlainCsv(folder_ / "a.csv");
+        QVERIFY(lines.size() == 40 && rows.size() == 40);
+        for (qsizetype index = 0; index < rows.size(); ++index) {
+            const double applied = rows[index]["score_" + score].toDouble();
+            VERIFY_NEAR(lines[index].section(' ', 1).toDouble(), applied, 1e-6 * (1 + std::abs(applied)));
+            QCOMPARE(lines[index].section(' ', 0, 0), rows[index]["accepted"]);
+        }
     }
 
 private slots:
@@ -106,26 +122,39 @@ private slots:
                               "--keep", "0.6", "--size", "20x14", "--bgr", "--gen-m", "3", "--gen-gamma",
                               "0.2", "--energy-t", "2", "--export-threshold", folder_ / "t.json"} +
                     (fitImages > 0 ? Arguments{"--fit", fit} : Arguments())));
-        VERIFY_RAN(
-            callCli({"apply", folder_ / "t.json", modelFile, folder_ / "new", "--csv", folder_ / "a.csv"}));
-        recordModel(modelFile);
-        const CliResult python = runExample("judge");
-        VERIFY_RAN(python);
-        const QStringList lines = python.out.split('\n', Qt::SkipEmptyParts);
-        const QList<CsvRow> rows = readPlainCsv(folder_ / "a.csv");
-        QVERIFY(lines.size() == 40 && rows.size() == 40);
-        for (qsizetype index = 0; index < rows.size(); ++index) {
-            const double applied = rows[index]["score_" + score].toDouble();
-            VERIFY_NEAR(lines[index].section(' ', 1).toDouble(), applied, 1e-6 * (1 + std::abs(applied)));
-            QCOMPARE(lines[index].section(' ', 0, 0), rows[index]["accepted"]);
+        compareOn("new", modelFile, score);
+    }
+
+    // Random weights predict one class for all. A trained model has classes of one image, and of none.
+    void itJudgesWithScarceClassesAsApplyDoes() {
+        REQUIRE_REAL_DATA();
+        const fs::path model = realData("cifar/resnet20.th");
+        const auto copy = [&](const char* label, int count, const char* set) {
+            std::vector<fs::path> files(fs::directory_iterator(realData("cifar/cifar10-test") / label), {});
+            std::ranges::sort(files);
+            for (const fs::path& file : std::span(files).first(count)) {
+                writeFile(folder_ / set / file.filename(), readFile(file));
+            }
+        };
+        for (const auto& [label, count] :
+             {std::pair{"airplane", 40}, {"frog", 30}, {"ship", 20}, {"horse", 1}, {"dog", 1}}) {
+            copy(label, count, "scarce");
         }
+        for (const char* label : {"airplane", "frog", "ship", "horse", "dog", "cat", "truck", "bird"}) {
+            copy(label, 5, "mixed");
+        }
+        VERIFY_RAN(
+            callCli({"score", model, "--id", folder_ / "scarce", "--export-threshold", folder_ / "t.json"}));
+        const auto weight = readThreshold(folder_ / "t.json")->fitted->at("class_free_weight");
+        QVERIFY(*reinterpret_cast<const double*>(weight.bytes.data()) > 0);
+        compareOn("mixed", model, "auto");
     }
 
     void itRefusesAnotherModelAndAlteredArrays() {
         const fs::path model = fixture("models/padded.th");
         VERIFY_RAN(
             callCli({"score", model, "--id", folder_ / "id", "--export-threshold", folder_ / "t.json"}));
-        recordModel(model);
+        recordModel(model, "new");
         const std::string rows = readFile(folder_ / "rows");
         writeFile(folder_ / "rows", rows.substr(sizeof(float)) + rows.substr(0, sizeof(float)));
         VERIFY_CONTAINS(runExample("judge").err, "does not give the file's logits");
@@ -141,6 +170,8 @@ private slots:
         }
         const std::vector<Arguments> settings{{"--size", "12", "--crop", "0.8", "--interpolation", "bicubic"},
                                               {"--size", "20x14", "--crop", "0.875"},
+                                              {"--size", "13", "--crop", "0.8", "--resize", "floor-crop"},
+                                              {"--size", "13x10", "--crop", "0.8", "--resize", "squash"},
                                               {"--size", "20x14", "--resize", "stretch"},
                                               {"--size", "15x30", "--resize", "pad"}};
         for (const Arguments& flags : settings) {
