@@ -21,7 +21,7 @@ namespace {
 void writeFiles(const Findings& findings, const OutputFiles& files) {
     std::cout.flush();
     if (!files.csv.empty()) {
-        exportCsv(*findings.snapshot, {findings.scores, findings.threshold}, files.csv);
+        exportCsv(*findings.snapshot, {findings.scores, findings.goal}, files.csv);
     }
     if (!files.json.empty()) {
         exportFindings(findings, files.json);
@@ -126,7 +126,7 @@ void run(const ApplyCommand& command) {
     if (snapshot->rule != rule || snapshot->scores[snapshot->activeScore].id != rule->score) {
         throw std::runtime_error(rule->name + " did not stay in force, so there are no verdicts.");
     }
-    const Findings findings = findingsOn(snapshot, {.threshold = rule->cut});
+    const Findings findings = findingsOn(snapshot, {.goal = FixedCut{rule->cut}});
     printApplication(std::cout, findings);
     writeFiles(findings, command.files);
 }

@@ -24,10 +24,6 @@ std::vector<std::size_t> scoresToWrite(const Snapshot& snapshot, const ExportCho
     return scores;
 }
 
-std::optional<ThresholdGoal> goalOf(const ExportChoices& choices) {
-    return choices.goal || !choices.threshold ? choices.goal : FixedCut{*choices.threshold};
-}
-
 void append(std::vector<ScoreAgainstSet>& rows, std::size_t score, std::span<const Comparison> comparisons) {
     for (const Comparison& comparison : comparisons) {
         rows.push_back({score, comparison.outliers, comparison.figures, comparison.thresholdAtTpr95});
@@ -101,7 +97,7 @@ Findings findingsOn(SnapshotPtr snapshot, const ExportChoices& choices) {
     findings.scores = scoresToWrite(*snapshot, choices);
     std::ranges::copy_if(choices.scores, std::back_inserter(findings.unavailable),
                          [&](std::size_t score) { return !snapshot->scores[score].unavailable.empty(); });
-    findings.goal = goalOf(choices);
+    findings.goal = choices.goal;
     findings.binning = choices.binning;
     findings.sets.resize(snapshot->sets.size());
     findings.snapshot = std::move(snapshot);
@@ -124,7 +120,7 @@ Findings findingsOn(SnapshotPtr snapshot, const ExportChoices& choices) {
 
 void exportCsv(const Snapshot& snapshot, const ExportChoices& choices, const std::filesystem::path& file) {
     const std::vector<std::size_t> scores = scoresToWrite(snapshot, choices);
-    const auto threshold = choices.goal ? chooseCut(snapshot, *choices.goal).value() : choices.threshold;
+    const auto threshold = choices.goal ? chooseCut(snapshot, *choices.goal).value() : std::nullopt;
     replaceFile(file, [&](std::ostream& stream) { writeCsv(stream, snapshot, scores, threshold); });
 }
 

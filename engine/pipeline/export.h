@@ -13,9 +13,7 @@ struct ExportChoices {
     /// Indices into Snapshot::scores; those that are not ready are left out. The active score is always
     /// written, and first: it gives the verdict.
     std::vector<std::size_t> scores;
-    std::optional<double> threshold;
-    /// In place of `threshold`, for an export that states the goal and its held-out rates.
-    std::optional<ThresholdGoal> goal;
+    std::optional<ThresholdGoal> goal; ///< With none, there are no verdicts.
     Binning binning = Binning::EqualWidth;
     std::optional<BestScore> picked; ///< When that is how the active score was chosen.
 };
