@@ -29,7 +29,8 @@ std::vector<TextTable::Row> figureRows(const CalibrationStudy& study) {
             [figure](const Reliability& one) { return QStringList{fixedText(one.figures.*figure, 4), ""}; };
     };
     const auto inPercent = [](double Calibration::* figure) {
-        return [figure](const Reliability& one) { return QStringList{percentText(one.figures.*figure), ""}; };
+        return
+            [figure](const Reliability& one) { return QStringList{percentText(one.figures.*figure, 2), ""}; };
     };
     add("ECE",
         "Expected calibration error: the mean gap between confidence and accuracy, in equal-width bins.",
