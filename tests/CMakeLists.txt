@@ -20,6 +20,8 @@ endfunction()
 
 oodscope_test(core engine/core oodscope_core)
 oodscope_test(formats engine/formats oodscope_formats zip::zip)
+oodscope_test(fuzz fuzz oodscope_formats)
+target_compile_definitions(test_fuzz PRIVATE OODSCOPE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 oodscope_test(metrics engine/metrics oodscope_metrics)
 oodscope_test(images engine/images oodscope_images opencv_core opencv_imgcodecs)
 oodscope_test(model engine/model oodscope_model_files LibTorch::LibTorch)

@@ -1,8 +1,8 @@
 #include "formats/class_file.h"
 
+#include "formats/bounded_json.h"
 #include "formats/class_json.h"
-#include "formats/file_fault.h"
-#include "formats/input_file.h"
+#include "formats/user_text.h"
 
 #include <algorithm>
 #include <ranges>
@@ -10,13 +10,8 @@
 namespace oodscope {
 namespace {
 
-constexpr std::string_view digits = "0123456789";
+constexpr std::size_t mostLines = 500'000;
 constexpr std::string_view separators = " \t,:;";
-
-FileFault faultOnLine(std::size_t index, const std::string& whatItHas, std::string_view nextStep) {
-    return FileFault("has " + whatItHas + " on line " + std::to_string(index + 1) + ". " +
-                     std::string(nextStep));
-}
 
 /// A line such as "n01440764 tench" or "3: cat". Both parts are empty when it has no such form.
 struct KeyedLine {
@@ -31,41 +26,22 @@ KeyedLine splitKey(std::string_view line) {
                                                : KeyedLine{line.substr(0, keyEnd), line.substr(nameStart)};
 }
 
-bool isNumber(std::string_view text) {
-    return !text.empty() && text.find_first_not_of(digits) == std::string_view::npos;
-}
-
 bool isSynsetLine(std::string_view line) {
     const std::string_view key = splitKey(line).key;
-    return key.size() == 9 && key.starts_with('n') && isNumber(key.substr(1));
+    return key.size() == 9 && key.starts_with('n') && isDigits(key.substr(1));
 }
 
 bool isNumberedLine(std::string_view line) {
-    return isNumber(splitKey(line).key);
-}
-
-bool isPlainText(std::string_view line) {
-    if (std::ranges::any_of(line, [](unsigned char letter) { return letter < ' ' && letter != '\t'; })) {
-        return false;
-    }
-    try {
-        return !Json(line).dump().empty(); // Refuses what is not UTF-8.
-    } catch (const Json::type_error&) {
-        return false;
-    }
+    return isDigits(splitKey(line).key);
 }
 
 std::vector<std::string_view> linesOf(std::string_view text) {
     std::vector<std::string_view> lines;
     for (const auto part : std::views::split(text.substr(0, text.find_last_not_of(" \t\r\n") + 1), '\n')) {
         const std::string_view line = trimmed({part.begin(), part.end()});
-        if (!isPlainText(line)) {
-            throw faultOnLine(lines.size(), "a control character or bytes that are not UTF-8 text",
-                              "Save it as UTF-8, with a class name on each line.");
-        }
         if (line.empty() || line.starts_with("# ")) {
             throw faultOnLine(
-                lines.size(), line.empty() ? "no name" : "a comment",
+                lines.size() + 1, line.empty() ? "no name" : "a comment",
                 "Remove that line or name its class, since it would shift every class after it.");
         }
         lines.push_back(line);
@@ -78,7 +54,7 @@ std::vector<std::string_view> linesOf(std::string_view text) {
 
 ClassName synsetClass(std::string_view line, std::size_t index) {
     if (!isSynsetLine(line)) {
-        throw faultOnLine(index, "no WordNet id with a name",
+        throw faultOnLine(index + 1, "no WordNet id with a name",
                           "Give it one as on the other lines, or remove it.");
     }
     const auto [id, synonyms] = splitKey(line);
@@ -89,10 +65,10 @@ ClassName synsetClass(std::string_view line, std::size_t index) {
 
 ClassName numberedClass(std::string_view line, std::size_t index) {
     const auto [number, name] = splitKey(line);
-    if (!isNumber(number) ||
+    if (!isDigits(number) ||
         number.substr(std::min(number.find_first_not_of('0'), number.size() - 1)) != std::to_string(index)) {
         throw faultOnLine(
-            index, inQuotes(line) + " in place of class " + std::to_string(index),
+            index + 1, inQuotes(line) + " in place of class " + std::to_string(index),
             "Number the lines from 0, in order and with no title, or give the names as a JSON list.");
     }
     return {std::string(name), {std::string(line)}};
@@ -101,6 +77,26 @@ ClassName numberedClass(std::string_view line, std::size_t index) {
 ClassName plainClass(std::string_view line, std::size_t /*index*/) {
     return {.shown = std::string(line)};
 }
+
+ClassList classesFromJsonText(std::string_view text) {
+    try {
+        const Json json = parseBounded(text);
+        for (const char* key : {"id2label", "label_names"}) {
+            if (json.contains(key)) {
+                return classesFromJson(json.at(key));
+            }
+        }
+        return classesFromJson(json);
+    } catch (const Json::parse_error& error) {
+        throw faultOnLine(std::ranges::count(text.substr(0, error.byte - 1), '\n') + 1,
+                          "something that is not valid JSON",
+                          "Correct it, or put a plain name on each line.");
+    } catch (const Json::out_of_range&) {
+        throw FileFault("has a number that is too large. Give each class a name in quotes.");
+    }
+}
+
+} // namespace
 
 ClassList classesFromLines(std::string_view text) {
     const auto lines = linesOf(text);
@@ -116,36 +112,9 @@ ClassList classesFromLines(std::string_view text) {
     return classes;
 }
 
-ClassList classesFromJsonText(std::string_view text) {
-    try {
-        const Json json = Json::parse(text);
-        for (const char* key : {"id2label", "label_names"}) {
-            if (json.contains(key)) {
-                return classesFromJson(json.at(key));
-            }
-        }
-        return classesFromJson(json);
-    } catch (const Json::parse_error& error) {
-        throw faultOnLine(std::ranges::count(text.substr(0, error.byte - 1), '\n'),
-                          "something that is not valid JSON",
-                          "Correct it, or put a plain name on each line.");
-    } catch (const Json::out_of_range&) {
-        throw FileFault("has a number that is too large. Give each class a name in quotes.");
-    }
-}
-
-} // namespace
-
 ClassList readClassFile(const std::filesystem::path& file) {
     return namingFile(file, [&] {
-        const InputFile input(file);
-        if (input.size() > longestJson) {
-            throw beyondLimit("a class list may take " + std::to_string(longestJson >> 20) + " MiB at most");
-        }
-        const std::string contents = input.head(longestJson);
-        constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
-        const auto text =
-            std::string_view(contents).substr(contents.starts_with(byteOrderMark) ? byteOrderMark.size() : 0);
+        const std::string text = readUserText(InputFile(file), "a class list", longestJson, mostLines);
         const bool isJson = trimmed(text).starts_with('[') || trimmed(text).starts_with('{');
         return isJson ? classesFromJsonText(text) : classesFromLines(text);
     });

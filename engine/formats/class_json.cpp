@@ -1,7 +1,5 @@
 #include "formats/class_json.h"
 
-#include "formats/file_fault.h"
-
 #include <algorithm>
 #include <ranges>
 
@@ -50,12 +48,6 @@ ClassName classFromSynonyms(std::string_view synonyms) {
     }
     name.shown = name.aliases.empty() ? std::string(synonyms) : name.aliases.front();
     return name;
-}
-
-std::string_view trimmed(std::string_view text) {
-    constexpr std::string_view blanks = " \t\r\n";
-    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-    return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
 } // namespace oodscope

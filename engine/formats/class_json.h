@@ -2,6 +2,7 @@
 
 #include "core/class_list.h"
 #include "formats/json.h"
+#include "formats/user_text.h"
 
 #include <string_view>
 
@@ -12,7 +13,5 @@ ClassList classesFromJson(const Json& names);
 
 /// From "tench, Tinca tinca": the first is shown, and all are aliases.
 ClassName classFromSynonyms(std::string_view synonyms);
-
-std::string_view trimmed(std::string_view text);
 
 } // namespace oodscope

@@ -1,32 +1,11 @@
 #include "formats/json_field.h"
 
+#include "formats/bounded_json.h"
+
 #include <algorithm>
 #include <format>
 
 namespace oodscope {
-namespace {
-
-/// The parser would spend a gigabyte on a file of opening brackets.
-Json parseShallow(const std::string& text) {
-    constexpr int deepest = 32;
-    int depth = 0;
-    bool inText = false;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        const char letter = text[at];
-        if (letter == '"') {
-            inText = !inText;
-        } else if (inText) {
-            at += letter == '\\' ? 1 : 0;
-        } else if (letter == ']' || letter == '}') {
-            --depth;
-        } else if ((letter == '[' || letter == '{') && ++depth > deepest) {
-            throw beyondLimit(std::format("its JSON is nested more than {} deep", deepest));
-        }
-    }
-    return Json::parse(text);
-}
-
-} // namespace
 
 Json readJson(const InputFile& file) {
     if (file.size() > longestJson) {
@@ -34,7 +13,7 @@ Json readJson(const InputFile& file) {
     }
     const std::string text = file.head(longestJson);
     try {
-        return parseShallow(text);
+        return parseBounded(text);
     } catch (const Json::parse_error& error) {
         if (error.byte > text.size()) {
             throw text.empty() ? FileFault("is empty.") : cutOff();

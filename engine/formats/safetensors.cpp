@@ -2,7 +2,7 @@
 #include "formats/safetensors.h"
 
 #include "formats/atomic_file.h"
-#include "formats/json.h"
+#include "formats/bounded_json.h"
 #include "formats/safetensors_reader.h"
 #include "formats/tensor_view.h"
 
@@ -51,7 +51,7 @@ StoredTensor describedTensor(const std::string& name, const Json& entry) {
 std::vector<Placement> readHeader(const std::string& text, TensorFile& contents) {
     std::vector<Placement> placements;
     try {
-        const Json header = Json::parse(text);
+        const Json header = parseBounded(text);
         for (const auto& [name, entry] : header.get_ref<const Json::object_t&>()) {
             if (name == metadataKey) {
                 if (!entry.is_null()) {

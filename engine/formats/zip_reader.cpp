@@ -12,7 +12,7 @@ namespace oodscope {
 namespace {
 
 constexpr std::uint64_t largestExpansion = 20;
-constexpr std::uint64_t freeExpansionBytes = std::uint64_t{256} << 20;
+constexpr std::uint64_t freeExpansionBytes = std::uint64_t{64} << 20;
 
 /// The same open file, not its path, which may lead to another by now.
 zip_source_t* sourceOf(const InputFile& file) {

@@ -1,7 +1,7 @@
 #include "images/scan.h"
 
 #include "core/error.h"
-#include "core/text.h"
+#include "core/image_names.h"
 #include "images/image_file.h"
 #include "images/signature.h"
 
@@ -19,17 +19,6 @@ namespace oodscope {
 namespace {
 
 using namespace std::string_view_literals;
-
-bool isNamedAsImage(std::string_view name) {
-    // Those from "heic" on are not decoded. They were meant as images, so they fail aloud and are not
-    // skipped.
-    constexpr std::array extensions{"jpg"sv, "jpeg"sv, "jpe"sv, "jfif"sv, "png"sv,  "apng"sv, "webp"sv,
-                                    "tif"sv, "tiff"sv, "bmp"sv, "gif"sv,  "avif"sv, "heic"sv, "heif"sv,
-                                    "jxl"sv, "jp2"sv,  "ppm"sv, "pgm"sv,  "pbm"sv,  "pnm"sv};
-    const std::size_t dot = name.rfind('.');
-    return dot != std::string_view::npos &&
-           std::ranges::find(extensions, asciiLower(std::string(name.substr(dot + 1)))) != extensions.end();
-}
 
 /// The dots in "scan.0001" and "12.30.05 final" start no extension.
 bool hasExtension(std::string_view name) {
@@ -61,6 +50,21 @@ public:
 
     ImageList scan() && {
         waiting_.insert({false, ""});
+        return finish();
+    }
+
+    /// The paths are relative to the root.
+    ImageList scan(const std::set<std::filesystem::path>& files) && {
+        for (const std::filesystem::path& file : files) {
+            throwIfStopped(stop_);
+            readEntry({false, file.parent_path()}, file.filename().c_str(), AT_FDCWD,
+                      (list_.root / file).c_str());
+        }
+        return finish();
+    }
+
+private:
+    ImageList finish() {
         while (!waiting_.empty()) {
             readFolder(waiting_.extract(waiting_.begin()).value());
         }
@@ -71,7 +75,6 @@ public:
         return std::move(list_);
     }
 
-private:
     struct Found {
         std::string path;
         FileStamp stamp;
@@ -107,7 +110,7 @@ private:
                 break;
             }
             if (entry->d_name != "."sv && entry->d_name != ".."sv) {
-                readEntry(where, dirfd(folder.get()), entry->d_name);
+                readEntry(where, entry->d_name, dirfd(folder.get()), entry->d_name);
             }
         }
         if (errno != 0) {
@@ -122,16 +125,17 @@ private:
         return !error && liesInside(list_.root, target);
     }
 
-    void readEntry(const Waiting& where, int folder, const char* name) {
+    /// `way` leads to the entry from the open `folder`.
+    void readEntry(const Waiting& where, const char* name, int folder, const char* way) {
         std::string path = where.path.empty() ? name : where.path + '/' + name;
         if (isClutter(name)) {
             list_.skipped.push_back({std::move(path), "it is hidden or belongs to the system"});
             return;
         }
         struct stat status{};
-        const bool exists = fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0;
+        const bool exists = fstatat(folder, way, &status, AT_SYMLINK_NOFOLLOW) == 0;
         const bool isLink = exists && S_ISLNK(status.st_mode);
-        if (!exists || (isLink && fstatat(folder, name, &status, 0) != 0)) {
+        if (!exists || (isLink && fstatat(folder, way, &status, 0) != 0)) {
             const int error = errno;
             list_.unreadable.push_back({std::move(path), isLink && error == ENOENT
                                                              ? "the link leads nowhere"
@@ -140,7 +144,7 @@ private:
             waiting_.insert({where.isThroughLink || isLink, std::move(path)});
         } else if (!S_ISREG(status.st_mode)) {
             list_.skipped.push_back({std::move(path), "it is not a regular file"});
-        } else if (isNamedAsImage(name) || (!hasExtension(name) && mayBeImage(path))) {
+        } else if (hasImageExtension(name) || (!hasExtension(name) && mayBeImage(path))) {
             found_.push_back({std::move(path), images::stampOf(status)});
         } else {
             list_.skipped.push_back({std::move(path), "it is not an image"});
@@ -201,10 +205,6 @@ private:
 
 } // namespace
 
-bool hasImageExtension(const std::filesystem::path& file) {
-    return isNamedAsImage(file.filename().native());
-}
-
 ImageList scanFolder(const std::filesystem::path& root, const std::stop_token& stop) {
     std::error_code error;
     std::filesystem::path canonical = std::filesystem::canonical(root, error);
@@ -212,6 +212,31 @@ ImageList scanFolder(const std::filesystem::path& root, const std::stop_token& s
         throw unusableRoot(root, error.value());
     }
     return Scanner(std::move(canonical), stop).scan();
+}
+
+ImageList scanFiles(std::span<const std::filesystem::path> files, const std::stop_token& stop) {
+    namespace fs = std::filesystem;
+    std::vector<fs::path> located;
+    fs::path root;
+    for (const fs::path& file : files) {
+        // Only the folder is resolved, so that a link keeps the name that the user knows it by.
+        const fs::path whole = fs::absolute(file);
+        std::error_code error;
+        const fs::path folder = fs::canonical(whole.parent_path(), error);
+        if (error) {
+            throw unusableRoot(whole.parent_path(), error.value());
+        }
+        located.push_back(folder / whole.filename());
+        root = root.empty() ? folder : root;
+        while (!liesInside(folder, root)) {
+            root = root.parent_path();
+        }
+    }
+    std::set<fs::path> relative;
+    for (const fs::path& file : located) {
+        relative.insert(file.lexically_relative(root));
+    }
+    return Scanner(std::move(root), stop).scan(relative);
 }
 
 } // namespace oodscope

@@ -9,7 +9,7 @@
 // Sets made from other sets, for people who own one folder and no outliers. No file of theirs is touched.
 namespace oodscope {
 
-/// Moves a seeded share of each sub-folder to a new fit set, and makes the rest an id set.
+/// Moves a seeded share of each label or sub-folder to a new fit set, and makes the rest an id set.
 struct FitSplit {
     SetId set{};
     double fitShare = 0.5;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/role.h"
+#include "pipeline/datasets.h"
 
 #include <filesystem>
 
@@ -17,9 +17,5 @@ enum class PathKind : std::uint8_t {
 
 /// What a dropped or named path is meant as. Only a .json file is read, so it is quick.
 PathKind kindOf(const std::filesystem::path& path);
-
-/// The role that a folder's name suggests, such as fit for "train". Audit, which feeds no figure, when in
-/// doubt.
-Role proposedRole(const std::filesystem::path& folder);
 
 } // namespace oodscope

@@ -155,6 +155,20 @@ void Session::addSet(std::filesystem::path folder, Role role) {
     });
 }
 
+void Session::addFiles(std::vector<std::filesystem::path> files, Role role) {
+    worker_->post([files = std::move(files), role, stop = worker_->scanToken()](Workbench& bench) {
+        bench.addFiles(files, role, stop);
+    });
+}
+
+void Session::openLabels(std::filesystem::path file) {
+    worker_->post([file = std::move(file)](Workbench& bench) { bench.openLabels(file); });
+}
+
+void Session::acceptLabelOffer(LabelOffer offer) {
+    worker_->post([offer = std::move(offer)](Workbench& bench) { bench.acceptLabelOffer(offer); });
+}
+
 void Session::setRole(SetId set, Role role) {
     worker_->post([set, role](Workbench& bench) { bench.setRole(set, role); });
 }

@@ -43,6 +43,14 @@ public:
     void openDemo(std::span<const std::byte> archive, DemoModel model);
 
     void addSet(std::filesystem::path folder, Role role);
+    /// One set of just these image files.
+    void addFiles(std::vector<std::filesystem::path> files, Role role);
+    /// Its rows label the images of all sets, now and later, in place of sub-folders; Snapshot::labelFile is
+    /// its path. An empty path goes back to sub-folders. Either way, an accepted mapping is forgotten.
+    void openLabels(std::filesystem::path file);
+    /// Snapshot::labelOffer, if it still stands. It holds until another model, class list or label file
+    /// comes.
+    void acceptLabelOffer(LabelOffer offer);
     void setRole(SetId set, Role role);
     void removeSet(SetId set);
     void splitSet(FitSplit split);
@@ -50,7 +58,7 @@ public:
     /// It needs a model, whose input size it takes; shuffled patches also need an id set.
     void addStandIn(StandIn kind);
     /// Makes its sets those of another session, with the same ids, so that two models meet the same images.
-    /// Sets that it already shares keep their results.
+    /// Sets that it already shares keep their results. It takes the label file too.
     void mirrorSets(SnapshotPtr source);
     /// Drops the model and all sets.
     void clear();

@@ -9,7 +9,7 @@
 namespace oodscope {
 namespace {
 
-constexpr std::uint64_t longestPickle = std::uint64_t{256} << 20;
+constexpr std::uint64_t longestPickle = std::uint64_t{64} << 20;
 
 /// Tied weights and zero strides let tensors claim more than is stored, and whoever uses them copies it all.
 constexpr std::int64_t largestRepetition = 32;
@@ -84,12 +84,13 @@ std::map<std::string_view, ByteRange> locateLegacyStorages(const InputFile& file
 /// `head` is the start of the file, and must hold all the pickles.
 TensorFile readLegacyWithin(const InputFile& file, std::string_view head) {
     std::string_view rest = head;
+    std::size_t steps = 0;
     // The magic number, the format's one version, and notes on the machine that change nothing in the layout.
     for (int skipped = 0; skipped < 3; ++skipped) {
-        takePickle(rest);
+        takePickle(rest, steps);
     }
-    const Pickle saved = takePickle(rest);
-    const Pickle keys = takePickle(rest);
+    const Pickle saved = takePickle(rest, steps);
+    const Pickle keys = takePickle(rest, steps);
     const auto weights = findWeights(saved);
     const auto ranges = locateLegacyStorages(file, head.size() - rest.size(), saved, keys);
     return withStorages(weights, [&](std::string_view key) {
@@ -104,8 +105,9 @@ TensorFile readLegacyWithin(const InputFile& file, std::string_view head) {
 } // namespace
 
 TensorFile readZipCheckpoint(const ZipReader& archive, const std::string& root) {
+    constexpr std::string_view little = "little";
     if (const auto order = archive.find(root + "byteorder");
-        order && textOf(archive.read(*order)) != "little") {
+        order && (order->size != little.size() || textOf(archive.read(*order)) != little)) {
         throw FileFault("was saved on a big-endian computer. Load it in PyTorch here and save it again.");
     }
     const ZipReader::Entry entry = archive.find(root + "data.pkl").value();
@@ -114,7 +116,8 @@ TensorFile readZipCheckpoint(const ZipReader& archive, const std::string& root) 
     }
     const Bytes pickled = archive.read(entry);
     std::string_view rest = textOf(pickled);
-    return withStorages(findWeights(takePickle(rest)), [&](std::string_view key) {
+    std::size_t steps = 0;
+    return withStorages(findWeights(takePickle(rest, steps)), [&](std::string_view key) {
         const std::string name = root + "data/" + std::string(key);
         const auto storage = archive.find(name);
         // A key with a NUL in it would be a second name for one entry, and so a second copy in memory.
@@ -134,7 +137,7 @@ bool startsAsLegacyCheckpoint(std::string_view head) {
 
 TensorFile readLegacyCheckpoint(const InputFile& file) {
     // Only parsing tells where the pickles end, and they are nearly always a tiny part of the file.
-    for (const std::uint64_t headSize : {longestPickle >> 8, longestPickle}) {
+    for (const std::uint64_t headSize : {longestPickle >> 6, longestPickle}) {
         try {
             return readLegacyWithin(file, file.head(headSize));
         } catch (const PickleEndsEarly&) {

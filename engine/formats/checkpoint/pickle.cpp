@@ -9,8 +9,9 @@ namespace {
 
 using Kind = PickleValue::Kind;
 
-/// A tensor takes about 25.
-constexpr std::size_t mostInstructions = 5'000'000;
+/// An instruction is a step, and what takes memory is several more. A tensor takes about 120.
+constexpr std::size_t mostSteps = 5'000'000;
+constexpr std::size_t stepsToKeep = 4;
 
 // clang-format off
 enum class Op : std::uint8_t {
@@ -34,7 +35,7 @@ FileFault malformed() {
 
 class PickleMachine {
 public:
-    explicit PickleMachine(std::string_view& bytes) : rest_(bytes) {}
+    PickleMachine(std::string_view& bytes, std::size_t& steps) : rest_(bytes), spent_(steps) {}
 
     Pickle run() && {
         for (auto op = take<Op>(); op != Op::Stop; op = take<Op>()) {
@@ -100,9 +101,9 @@ private:
         case Op::Pop: pop(); break;
         case Op::PopMark: popToMark(); break;
         case Op::Dup: stack_.push_back(top()); break;
-        case Op::BinPut: memo_[take<std::uint8_t>()] = top(); break;
-        case Op::LongBinPut: memo_[take<std::uint32_t>()] = top(); break;
-        case Op::Memoize: memo_.insert_or_assign(static_cast<std::uint32_t>(memo_.size()), top()); break;
+        case Op::BinPut: remember(take<std::uint8_t>()); break;
+        case Op::LongBinPut: remember(take<std::uint32_t>()); break;
+        case Op::Memoize: remember(static_cast<std::uint32_t>(memo_.size())); break;
         case Op::BinGet: recall(take<std::uint8_t>()); break;
         case Op::LongBinGet: recall(take<std::uint32_t>()); break;
         default: return false;
@@ -124,9 +125,9 @@ private:
     }
     // clang-format on
 
-    void spend(std::size_t instructions) {
-        spent_ += instructions;
-        if (spent_ > mostInstructions) {
+    void spend(std::size_t steps) {
+        spent_ += steps;
+        if (spent_ > mostSteps) {
             throw beyondLimit(
                 "it holds millions of Python objects. Save the model's state_dict() on its own");
         }
@@ -161,6 +162,7 @@ private:
     }
 
     void push(PickleValue value) {
+        spend(stepsToKeep);
         stack_.push_back(static_cast<PickleId>(pickle_.values.size()));
         pickle_.values.push_back(std::move(value));
     }
@@ -214,6 +216,11 @@ private:
         }
     }
 
+    void remember(std::uint32_t slot) {
+        spend(stepsToKeep);
+        memo_.insert_or_assign(slot, top());
+    }
+
     void recall(std::uint32_t slot) {
         const auto found = memo_.find(slot);
         if (found == memo_.end()) {
@@ -252,17 +259,17 @@ private:
     }
 
     std::string_view& rest_;
+    std::size_t& spent_;
     Pickle pickle_;
     std::vector<PickleId> stack_;
     std::vector<std::size_t> marks_;
     std::map<std::uint32_t, PickleId> memo_; ///< Ordered, so that no choice of slots can make it slow.
-    std::size_t spent_ = 0;
 };
 
 } // namespace
 
-Pickle takePickle(std::string_view& bytes) {
-    return PickleMachine(bytes).run();
+Pickle takePickle(std::string_view& bytes, std::size_t& steps) {
+    return PickleMachine(bytes, steps).run();
 }
 
 } // namespace oodscope

@@ -59,7 +59,7 @@ public:
 };
 
 /// Takes one pickle, of protocol 2 to 5, off the front of `bytes`. Its texts point into them.
-/// Throws FileFault.
-Pickle takePickle(std::string_view& bytes);
+/// `steps` counts the work done on all pickles of the file, which is limited. Throws FileFault.
+Pickle takePickle(std::string_view& bytes, std::size_t& steps);
 
 } // namespace oodscope

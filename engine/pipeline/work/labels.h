@@ -4,33 +4,37 @@
 #include "core/role.h"
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
 
-// Which class, if any, each sub-folder of a set stands for.
+// Which class, if any, each label of a set stands for. Labels are its sub-folders, or come from a file.
 namespace oodscope {
 
-struct FolderNames {
+struct LabelNames {
     std::string set;
     Role role = Role::Audit;
-    std::span<const std::string> folders;
+    std::span<const std::string> names; ///< In byte order.
+    bool areFromFile = false;
 };
 
-struct FolderLabels {
-    std::vector<std::int32_t> classOfFolder;
-    std::string note; ///< Empty when there is nothing to doubt.
+struct LabelClasses {
+    std::vector<std::int32_t> classOfName;
+    std::vector<std::string> notes; ///< None when there is nothing to doubt.
 };
 
 struct Labelling {
     std::vector<std::string> classNames;
-    std::vector<FolderLabels> sets;
-    std::string note; ///< Says so when the names were taken from a set's folders.
+    std::vector<LabelClasses> sets;
+    std::string note; ///< Says where the names come from, unless they are the model's.
 };
 
-/// Folders are matched by name, or else by number. A model that names no classes takes the names of a set
-/// with as many folders as it has classes, in the order that torchvision's ImageFolder gives them. Outliers
-/// get no labels.
-Labelling labelFolders(ClassList classes, std::size_t classCount, std::span<const FolderNames> sets);
+/// The classes that the user has accepted for labels.
+using LabelMapping = std::map<std::string, std::int32_t>;
+
+/// Labels are matched by the mapping, by name, or else by number. Outliers get none.
+Labelling matchLabels(ClassList classes, std::size_t classCount, std::span<const LabelNames> sets,
+                      const LabelMapping& mapping = {});
 
 } // namespace oodscope

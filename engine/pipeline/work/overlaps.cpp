@@ -5,15 +5,23 @@
 namespace oodscope {
 namespace {
 
-/// How many of `own`, copies included, are in `other`. Both are sorted.
-std::size_t countShared(const std::vector<ContentId>& own, const std::vector<ContentId>& other) {
-    std::size_t shared = 0;
+/// Those of `own`, copies included, that are in `other`. Both are sorted.
+std::vector<ContentId> sharedContents(const std::vector<ContentId>& own,
+                                      const std::vector<ContentId>& other) {
+    std::vector<ContentId> shared;
     auto next = other.begin();
     for (const ContentId content : own) {
         next = std::find_if(next, other.end(), [content](ContentId any) { return any >= content; });
-        shared += next != other.end() && *next == content ? 1 : 0;
+        if (next != other.end() && *next == content) {
+            shared.push_back(content);
+        }
     }
     return shared;
+}
+
+const std::string& pathOf(const SetView& set, ContentId content) {
+    return set.images->paths.at(std::ranges::find(set.columns->content, content) -
+                                set.columns->content.begin());
 }
 
 } // namespace
@@ -32,6 +40,18 @@ const std::vector<ContentId>& Overlaps::contentsOf(const SetView& set) {
     return contents.sorted;
 }
 
+std::optional<SetOverlap> Overlaps::between(const SetView& set, const SetView& other) {
+    if (set.counts.waiting > 0 || other.counts.waiting > 0) {
+        return std::nullopt;
+    }
+    const std::vector<ContentId> shared = sharedContents(contentsOf(set), contentsOf(other));
+    if (shared.empty()) {
+        return std::nullopt;
+    }
+    return SetOverlap{set.id, other.id, shared.size(), pathOf(set, shared.front()),
+                      pathOf(other, shared.front())};
+}
+
 void Overlaps::addNotes(std::vector<SetView>& sets) {
     std::erase_if(contents_, [&](const auto& known) {
         const auto set = std::ranges::find(sets, known.first, &SetView::id);
@@ -42,13 +62,12 @@ void Overlaps::addNotes(std::vector<SetView>& sets) {
             if (other.id == set.id) {
                 continue;
             }
-            if (set.counts.waiting == 0 && other.counts.waiting == 0) {
-                if (const std::size_t shared = countShared(contentsOf(set), contentsOf(other)); shared > 0) {
-                    set.notes.push_back(std::format("{} of its images {} in {} too, and {} in both.", shared,
-                                                    shared == 1 ? "is" : "are", other.name,
-                                                    shared == 1 ? "counts" : "count"));
-                }
-            } else if (other.origin == SetOrigin::Folder &&
+            if (const auto overlap = between(set, other)) {
+                const bool isOne = overlap->images == 1;
+                set.notes.push_back(std::format("{} of its images {} in {} too, and {} in both.",
+                                                overlap->images, isOne ? "is" : "are", other.name,
+                                                isOne ? "counts" : "count"));
+            } else if (set.counts.waiting + other.counts.waiting > 0 && other.origin == SetOrigin::Folder &&
                        liesInside(set.images->root, other.images->root)) {
                 set.notes.push_back("Its images are in " + other.name + " too, and count in both.");
             }

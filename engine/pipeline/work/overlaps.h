@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/snapshot.h"
+#include "core/set_overlap.h"
 
 #include <map>
 
@@ -10,6 +10,8 @@ namespace oodscope {
 class Overlaps {
 public:
     void addNotes(std::vector<SetView>& sets);
+    /// None while either is unfinished.
+    std::optional<SetOverlap> between(const SetView& set, const SetView& other);
 
 private:
     struct Contents {

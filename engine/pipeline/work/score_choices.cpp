@@ -50,6 +50,7 @@ std::string setsText(const SetCollection& sets, const std::function<bool(Role)>&
         if (counts(view.role)) {
             text += std::format("\n{} {} {}", static_cast<std::uint32_t>(view.id),
                                 static_cast<const void*>(view.images.get()), nameOf(view.role));
+            text += std::format(" {}", set.fileLabelsVersion());
             for (const std::int32_t label : view.classOfFolder) {
                 text += std::format(" {}", label);
             }

@@ -37,6 +37,30 @@ SetId SetCollection::add(const fs::path& folder, Role role, const std::stop_toke
     return idOf(sets_.back());
 }
 
+SetId SetCollection::addFiles(std::span<const fs::path> files, Role role, const std::stop_token& stop) {
+    auto images = std::make_shared<const ImageList>(scanFiles(files, stop));
+    if (images->size() == 0) {
+        const std::vector<Problem>& problems =
+            images->unreadable.empty() ? images->skipped : images->unreadable;
+        throw InputError(problems.empty() ? "There is no image among the files."
+                                          : "Cannot use " + (images->root / problems.front().path).string() +
+                                                ": " + problems.front().reason + ".");
+    }
+    for (const SetResults& set : sets_) {
+        if (set.view().images->root == images->root && set.view().images->paths == images->paths) {
+            throw InputError("Those images are the set " + set.view().name + " already.");
+        }
+    }
+    const std::string name =
+        unusedName(images->size() == 1 ? fs::path(images->paths.front()).filename().string()
+                                       : std::to_string(images->size()) + " files");
+    const SetId id{nextId_++};
+    sets_.emplace_back(SetView{
+        .id = id, .name = name, .role = role, .origin = SetOrigin::Part, .images = std::move(images)});
+    loose_.insert(id);
+    return id;
+}
+
 void SetCollection::removeWhere(const std::function<bool(const SetView&)>& unwanted) {
     std::erase_if(sets_, [&](const SetResults& set) { return unwanted(set.view()); });
 }
@@ -49,7 +73,7 @@ SetResults* SetCollection::find(SetId id) {
 bool SetCollection::holds(const fs::path& folder) const {
     std::error_code missing;
     return std::ranges::any_of(sets_, [&](const SetResults& set) {
-        return fs::equivalent(set.view().images->root, folder, missing);
+        return !loose_.contains(idOf(set)) && fs::equivalent(set.view().images->root, folder, missing);
     });
 }
 
@@ -75,15 +99,6 @@ SetCounts SetCollection::totals() const {
         totals += set.view().counts;
     }
     return totals;
-}
-
-std::vector<FolderNames> SetCollection::folderNames() const {
-    std::vector<FolderNames> names;
-    names.reserve(sets_.size());
-    for (const SetResults& set : sets_) {
-        names.push_back({set.view().name, set.view().role, set.view().images->folders});
-    }
-    return names;
 }
 
 std::vector<WorkItem> SetCollection::waitingImages() const {
@@ -126,6 +141,7 @@ void SetCollection::publish(Snapshot& snapshot) {
         }
     }
     overlaps_.addNotes(snapshot.sets);
+    snapshot.labelOffer = snapshot.model ? labelOffer(snapshot.model->layout.classes) : std::nullopt;
     snapshot.idScores = std::make_shared<const std::vector<double>>(std::move(idScores));
 }
 

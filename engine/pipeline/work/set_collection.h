@@ -6,6 +6,7 @@
 #include "pipeline/work/set_parts.h"
 #include "pipeline/work/set_results.h"
 
+#include <set>
 #include <stop_token>
 
 namespace oodscope {
@@ -16,6 +17,8 @@ class SetCollection {
 public:
     /// Scans the folder. Throws when it has no images or is a set already.
     SetId add(const std::filesystem::path& folder, Role role, const std::stop_token& stop);
+    /// One set of just these files. Throws when none is an image, or they are a set already.
+    SetId addFiles(std::span<const std::filesystem::path> files, Role role, const std::stop_token& stop);
     void addStandIn(StandIn kind, const Preprocessing& preprocessing, const std::stop_token& stop);
     /// The parts get new ids, and keep what results they have in `outputs`, which is null with no model.
     void split(const FitSplit& split, const OutputStore* outputs);
@@ -37,15 +40,24 @@ public:
 
     /// The counts of all sets together.
     SetCounts totals() const;
-    std::vector<FolderNames> folderNames() const;
     /// Shuffled, so that whatever part is done is a fair sample of each set. At least every other one is a
     /// reference image, since fitted scores wait for the last of those.
     std::vector<WorkItem> waitingImages() const;
 
-    /// Fills in the snapshot's sets and ID scores, by its active score.
+    const std::optional<LabelFile>& labelFile() const { return labelFile_; }
+    void useLabelFile(std::optional<LabelFile> file);
+    /// Gives each set its rows. It does nothing unless the file or the sets have changed.
+    void matchLabelFile();
+    std::vector<LabelNames> labelNames() const;
+
+    /// Fills in the snapshot's sets, label offer and ID scores, by its active score.
     void publish(Snapshot& snapshot);
 
 private:
+    /// Each set's images, and whether they are outliers.
+    using MatchedLists = std::vector<std::pair<std::shared_ptr<const ImageList>, bool>>;
+
+    std::optional<LabelOffer> labelOffer(std::size_t classCount);
     SetResults& require(SetId id);
     SetResults partFrom(const SetResults& whole, const ImageMask& mask, bool side, std::string name,
                         Role role, const OutputStore* outputs);
@@ -53,6 +65,9 @@ private:
     std::string unusedName(const std::string& wanted) const;
 
     std::vector<SetResults> sets_;
+    std::set<SetId> loose_; ///< Made of single files, which leave their folder free to be a set.
+    std::optional<LabelFile> labelFile_;
+    MatchedLists matchedLists_;
     Overlaps overlaps_;
     std::uint32_t nextId_ = 0;
 };

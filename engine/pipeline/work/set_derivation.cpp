@@ -23,6 +23,9 @@ SetResults SetCollection::partFrom(const SetResults& whole, const ImageMask& mas
                      // The whole list may own the folder.
                      .images = {new ImageList(partOf(*source.images, mask, side)),
                                 [owner = source.images](const ImageList* list) { delete list; }}});
+    if (loose_.contains(source.id)) {
+        loose_.insert(part.view().id);
+    }
     if (outputs != nullptr) {
         part.inherit(whole, *outputs);
     }
@@ -31,7 +34,7 @@ SetResults SetCollection::partFrom(const SetResults& whole, const ImageMask& mas
 
 void SetCollection::split(const FitSplit& split, const OutputStore* outputs) {
     SetResults& whole = require(split.set);
-    const ImageMask mask = fitPartOf(*whole.view().images, split);
+    const ImageMask mask = fitPartOf(*whole.view().images, whole.givenLabels().nameOfImage, split);
     const std::string name = whole.view().name;
     SetResults fit = partFrom(whole, mask, true, unusedName(name + " (fit)"), Role::Fit, outputs);
     whole = partFrom(whole, mask, false, unusedName(name + " (id)"), Role::Id, outputs);

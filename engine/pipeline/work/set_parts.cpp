@@ -8,7 +8,7 @@
 
 namespace oodscope {
 
-ImageMask fitPartOf(const ImageList& list, const FitSplit& split) {
+ImageMask fitPartOf(const ImageList& list, std::span<const std::int32_t> labels, const FitSplit& split) {
     if (!(split.fitShare > 0 && split.fitShare < 1)) {
         throw InputError("The share for fitting must lie between 0 and 1.");
     }
@@ -16,10 +16,10 @@ ImageMask fitPartOf(const ImageList& list, const FitSplit& split) {
     order.reserve(list.size());
     for (std::size_t index = 0; index < list.size(); ++index) {
         const std::string text = std::to_string(split.seed) + "\n" + list.paths[index];
-        order.emplace_back(list.folderOf[index], digestOf(std::as_bytes(std::span(text))), index);
+        order.emplace_back(labels[index], digestOf(std::as_bytes(std::span(text))), index);
     }
     std::ranges::sort(order);
-    // Taking evenly spaced images along that order gives each folder its share, to within one image.
+    // Taking evenly spaced images along that order gives each label its share, to within one image.
     const auto takenBefore = [&](std::size_t place) {
         return std::llround(static_cast<double>(place) * split.fitShare);
     };

@@ -38,9 +38,9 @@ void SetResults::restart() {
                     .failed = list.unreadable.size(),
                     .skipped = list.skipped.size(),
                     .waiting = list.size()};
-    view_.classOfFolder.assign(list.folders.size(), noLabel);
+    classes_ = {.classOfName = std::vector(givenLabels().names.size(), noLabel)};
+    showLabels();
     view_.failures.reset();
-    labelNote_.clear();
     tally_.reset();
     fresh_.clear();
     sortedScale_.reset();
@@ -117,12 +117,49 @@ void SetResults::dropScoreColumn(std::size_t score) {
     columnsChanged_ |= !std::exchange(columns_.scores[score], {}).empty();
 }
 
-void SetResults::setLabels(FolderLabels labels, int bins, const OutputStore& outputs) {
-    labelNote_ = std::move(labels.note);
-    if (labels.classOfFolder == view_.classOfFolder && bins == bins_) {
+void SetResults::setListedLabels(ListedLabels labels) {
+    areLabelsNew_ |= labels.names != listed_.names || labels.nameOfImage != listed_.nameOfImage;
+    listed_ = std::move(labels);
+}
+
+GivenLabels SetResults::givenLabels() const {
+    return isLabelledByFile()
+               ? GivenLabels{listed_.names, listed_.nameOfImage, classes_.classOfName}
+               : GivenLabels{view_.images->folders, view_.images->folderOf, classes_.classOfName};
+}
+
+const std::optional<LabelOffer>& SetResults::offer(std::size_t classCount) {
+    if (!std::exchange(isOfferKnown_, true)) {
+        offer_ = findOffer(view_.id, givenLabels(), columns_, classCount);
+    }
+    return offer_;
+}
+
+void SetResults::showLabels() {
+    isOfferKnown_ = false;
+    fileLabelsVersion_ += view_.fileLabels || isLabelledByFile() ? 1 : 0;
+    if (!isLabelledByFile()) {
+        view_.classOfFolder = classes_.classOfName;
+        view_.fileLabels.reset();
         return;
     }
-    view_.classOfFolder = std::move(labels.classOfFolder);
+    std::vector<std::int32_t> labels = listed_.nameOfImage;
+    for (std::int32_t& label : labels) {
+        label = label == noLabel ? noLabel : classes_.classOfName[label];
+    }
+    view_.classOfFolder.assign(view_.images->folders.size(), noLabel);
+    view_.fileLabels = std::make_shared<const std::vector<std::int32_t>>(std::move(labels));
+}
+
+void SetResults::setLabels(LabelClasses labels, int bins, const OutputStore& outputs) {
+    const bool haveChanged =
+        std::exchange(areLabelsNew_, false) || labels.classOfName != classes_.classOfName;
+    classes_ = std::move(labels);
+    if (haveChanged) {
+        showLabels();
+    } else if (bins == bins_) {
+        return;
+    }
     bins_ = bins;
     tally_.reset();
     tallyChanged_ = true;
@@ -150,15 +187,13 @@ std::vector<std::string> SetResults::notes() const {
         notes.emplace_back(
             "These are generated stand-ins, which can be far easier to tell apart than real outliers.");
     }
-    if (!labelNote_.empty()) {
-        notes.push_back(labelNote_);
-    }
-    constexpr std::size_t enoughToJudge = 30;
+    notes.insert(notes.end(), listed_.notes.begin(), listed_.notes.end());
+    notes.insert(notes.end(), classes_.notes.begin(), classes_.notes.end());
     constexpr double leastSkill = 0.15;
-    if (view_.calibration && view_.calibration->count >= enoughToJudge) {
+    if (view_.calibration && view_.calibration->count >= enoughToJudgeLabels) {
         const double chance = 1 / static_cast<double>(input_.logProbabilities.size());
         if (view_.calibration->accuracy < chance + leastSkill * (1 - chance)) {
-            notes.emplace_back("Accuracy is near chance. The sub-folders may not be the model's classes in "
+            notes.emplace_back("Accuracy is near chance. The labels may not be the model's classes in "
                                "its order, or the preprocessing may be wrong.");
         }
     }

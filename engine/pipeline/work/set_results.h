@@ -2,6 +2,8 @@
 
 #include "core/snapshot.h"
 #include "metrics/calibration.h"
+#include "pipeline/work/label_offer.h"
+#include "pipeline/work/label_rows.h"
 #include "pipeline/work/labels.h"
 #include "pipeline/work/output_store.h"
 #include "score/score_input.h"
@@ -24,8 +26,16 @@ public:
     void inherit(const SetResults& whole, const OutputStore& outputs);
 
     void setRole(Role role) { view_.role = role; }
+    /// They take the place of its sub-folders, if there are any. With a model, call setLabels() next.
+    void setListedLabels(ListedLabels labels);
+    bool isLabelledByFile() const { return !listed_.names.empty(); }
+    GivenLabels givenLabels() const;
+    /// For a finished set. It is worked out once for its labels and model.
+    const std::optional<LabelOffer>& offer(std::size_t classCount);
+    /// Changes whenever its view's fileLabels do.
+    std::uint64_t fileLabelsVersion() const { return fileLabelsVersion_; }
     /// Tallies the calibration anew if either has changed.
-    void setLabels(FolderLabels labels, int bins, const OutputStore& outputs);
+    void setLabels(LabelClasses labels, int bins, const OutputStore& outputs);
     void setTemperature(double temperature, const OutputStore& outputs);
 
     /// The images recorded since the last call.
@@ -42,6 +52,7 @@ public:
     const SetView& publish(std::size_t activeScore, std::uint64_t scale);
 
 private:
+    void showLabels();
     void recordPrediction(std::uint32_t index);
     void tally(std::size_t index);
     void sortScores(std::size_t activeScore, std::uint64_t scale);
@@ -50,7 +61,12 @@ private:
     SetView view_;
     SetColumns columns_;
     std::vector<Problem> failures_;
-    std::string labelNote_;
+    ListedLabels listed_;
+    LabelClasses classes_;
+    bool areLabelsNew_ = true; ///< Since the last setLabels().
+    std::uint64_t fileLabelsVersion_ = 0;
+    std::optional<LabelOffer> offer_;
+    bool isOfferKnown_ = false;
     int bins_ = 0;
     double temperature_ = 1;
     std::optional<CalibrationTally> tally_;

@@ -48,6 +48,9 @@ void Workbench::replaceRun(std::unique_ptr<Run> run) {
         choices_.rule.reset();
         state_.temperature = {};
     }
+    if (!run_ || run_->info().hash != run->info().hash || run_->classes() != run->classes()) {
+        labelMapping_.clear();
+    }
     run_ = std::move(run);
     if (demo_ && !demo_->holds(run_->request().path)) {
         removeDemoSets();
@@ -81,6 +84,7 @@ void Workbench::openDemo(std::span<const std::byte> archive, DemoModel model, co
     const auto demoSets = demo_->sets();
     if (!std::ranges::all_of(demoSets, [&](const auto& set) { return sets_.holds(set.first); })) {
         sets_.clear();
+        openLabels({});
         for (const auto& [folder, role] : demoSets) {
             addSet(folder, role, {});
         }
@@ -153,6 +157,7 @@ void Workbench::mirrorSets(const Snapshot& source) {
     if (reusesAnId && run_) {
         board_.emplace(*run_, sets_, choices_, scales_, wake_);
     }
+    mirrorLabels(source);
 }
 
 void Workbench::clear() {
@@ -163,7 +168,7 @@ void Workbench::clear() {
     held_.reset();
     choices_.rule.reset();
     state_.temperature = {};
-    relabel();
+    openLabels({});
 }
 
 void Workbench::hold(std::optional<Activity> reason) {
@@ -280,12 +285,14 @@ void Workbench::refreshScores() {
 
 void Workbench::relabel() {
     changed_ = true;
+    sets_.matchLabelFile();
     if (!run_) {
         state_.classNames.reset();
         classNote_.clear();
         return;
     }
-    Labelling labelling = labelFolders(classes(), run_->info().layout.classes, sets_.folderNames());
+    Labelling labelling =
+        matchLabels(classes(), run_->info().layout.classes, sets_.labelNames(), labelMapping_);
     state_.classNames = std::make_shared<const std::vector<std::string>>(std::move(labelling.classNames));
     classNote_ = std::move(labelling.note);
     auto labels = labelling.sets.begin();

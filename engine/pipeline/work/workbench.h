@@ -22,6 +22,9 @@ public:
     void reviseModel(const std::function<void(ModelRequest&)>& edit, const std::stop_token& stop);
     void openDemo(std::span<const std::byte> archive, DemoModel model, const std::stop_token& stop);
     void addSet(const std::filesystem::path& folder, Role role, const std::stop_token& stop);
+    void addFiles(const std::vector<std::filesystem::path>& files, Role role, const std::stop_token& stop);
+    void openLabels(const std::filesystem::path& file);
+    void acceptLabelOffer(const LabelOffer& offer);
     void setRole(SetId id, Role role);
     void removeSet(SetId id);
     void splitSet(const FitSplit& split);
@@ -58,6 +61,8 @@ private:
     void refreshScores();
     void choicesChanged();
     ClassList classes() const;
+    void mirrorLabels(const Snapshot& source);
+    void mapLabels(LabelMapping mapping);
     void relabel();
     void startAfterCancel();
     Progress progress() const;
@@ -73,6 +78,7 @@ private:
     std::optional<Activity> held_;
     std::optional<Progress> slowStep_;
     std::string classNote_;
+    LabelMapping labelMapping_;
     Snapshot state_;
     bool changed_ = true; ///< Since the last snapshot, progress aside.
 };

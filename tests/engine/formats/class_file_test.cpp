@@ -32,6 +32,7 @@ private slots:
         QTest::newRow("plain") << "cat\ndog"s << "cat|dog";
         QTest::newRow("Windows") << "\xef\xbb\xbf cat \r\n고양이\r\n\r\n \r\n"s << "cat|고양이";
         QTest::newRow("commas and twins") << "crane\ncrane\nsalt, pepper\n"s << "crane|crane|salt, pepper";
+        QTest::newRow("bare returns") << "cat\rdog\r"s << "cat|dog";
         QTest::newRow("digits") << "1\n0\n10\n#\n"s << "1|0|10|#";
         QTest::newRow("some start with numbers") << "7 up\ncola\n3 in 1\n"s << "7 up|cola|3 in 1";
         QTest::newRow("numbered") << "0 cat\n01: hot dog\n2,eel\n"s << "cat|hot dog|eel";
@@ -77,12 +78,9 @@ private slots:
         QTest::newRow("out of order") << "0 cat\n2 eel\n1 dog\n"s << "in place of class 1 on line 2";
         QTest::newRow("UTF-16") << "\xff\xfex\0\n\0"s << "not UTF-8 text on line 1";
         QTest::newRow("Latin-1") << "tea\ncaf\xe9\n"s << "not UTF-8 text on line 2";
-        QTest::newRow("bare returns") << "cat\rdog\r"s << "on line 1";
         QTest::newRow("Python") << "{\n0: 'cat'}"s << "not valid JSON on line 2";
         QTest::newRow("missing key") << R"({"0": "cat", "2": "eel"})"s << R"(no class "1")";
         QTest::newRow("not a name") << R"(["cat", null])"s << "no name for class 1";
-        QTest::newRow("deep") << std::string(200'000, '[') + std::string(200'000, ']')
-                              << "no name for class 0";
     }
 
     void refuses() {

@@ -1,3 +1,4 @@
+#include "core/image_names.h"
 #include "images/scan.h"
 #include "tests/engine/images/picture_support.h"
 

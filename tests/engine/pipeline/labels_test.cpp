@@ -1,5 +1,7 @@
 #include "core/snapshot.h"
-#include "pipeline/paths.h"
+#include "formats/class_file.h"
+#include "formats/class_imagenet.h"
+#include "pipeline/datasets.h"
 #include "pipeline/work/labels.h"
 #include "tests/support/test_support.h"
 
@@ -10,10 +12,10 @@ namespace {
 using Labels = std::vector<std::int32_t>;
 using Names = std::vector<std::string>;
 
-FolderLabels labelsOf(const ClassList& classes, std::size_t count, const Names& folders,
+LabelClasses labelsOf(const ClassList& classes, std::size_t count, const Names& folders,
                       Role role = Role::Id) {
-    const std::array sets{FolderNames{"set", role, folders}};
-    return labelFolders(classes, count, sets).sets.front();
+    const std::array sets{LabelNames{"set", role, folders}};
+    return matchLabels(classes, count, sets).sets.front();
 }
 
 ClassList animals() {
@@ -27,43 +29,86 @@ class LabelsTest : public QObject {
 
 private slots:
     void foldersMatchByNameNotByOrder() {
-        QCOMPARE(labelsOf(animals(), 4, {"CAT", "Sea_Lion", "n03"}).classOfFolder, (Labels{3, 0, 2}));
+        QCOMPARE(labelsOf(animals(), 4, {"CAT", "Sea_Lion", "n03"}).classOfName, (Labels{3, 0, 2}));
     }
 
     void aNameOfTwoClassesLabelsNothing() {
-        const FolderLabels labels = labelsOf(animals(), 4, {"cat", "crane"});
-        QCOMPARE(labels.classOfFolder, (Labels{3, noLabel}));
-        VERIFY_CONTAINS(QString::fromStdString(labels.note), "crane");
+        const LabelClasses labels = labelsOf(animals(), 4, {"cat", "crane"});
+        QCOMPARE(labels.classOfName, (Labels{3, noLabel}));
+        VERIFY_CONTAINS(QString::fromStdString(labels.notes.at(0)), "crane");
     }
 
     void numbersMatchByValue() {
-        QCOMPARE(labelsOf({}, 11, {"007", "10", "2"}).classOfFolder, (Labels{7, 10, 2}));
+        QCOMPARE(labelsOf({}, 11, {"007", "10", "2"}).classOfName, (Labels{7, 10, 2}));
     }
 
     void numbersThatCountFromOneAreNotTrusted() {
-        QCOMPARE(labelsOf({}, 3, {"1", "2", "3"}).classOfFolder, Labels(3, noLabel));
+        QCOMPARE(labelsOf({}, 3, {"1", "2", "3"}).classOfName, Labels(3, noLabel));
     }
 
     void outliersHaveNoLabels() {
-        QCOMPARE(labelsOf(animals(), 4, {"cat"}, Role::Ood).classOfFolder, Labels{noLabel});
+        QCOMPARE(labelsOf(animals(), 4, {"cat"}, Role::Ood).classOfName, Labels{noLabel});
     }
 
     void someFoldersOfANamelessModelAskForAClassList() {
-        const FolderLabels labels = labelsOf({}, 3, {"cat", "dog"});
-        QCOMPARE(labels.classOfFolder, Labels(2, noLabel));
-        VERIFY_CONTAINS(QString::fromStdString(labels.note), "class list");
+        const LabelClasses labels = labelsOf({}, 3, {"cat", "dog"});
+        QCOMPARE(labels.classOfName, Labels(2, noLabel));
+        VERIFY_CONTAINS(QString::fromStdString(labels.notes.at(0)), "class list");
     }
 
     void aWholeSetNamesTheClassesForAPartialOne() {
         const Names some{"dog"};
         const Names all{"ant", "cat", "dog"};
         const Names cameras{"cam a", "cam b", "cam c"};
-        const std::array sets{FolderNames{"new", Role::Audit, cameras}, FolderNames{"val", Role::Id, some},
-                              FolderNames{"train", Role::Fit, all}};
-        const Labelling labelling = labelFolders({}, 3, sets);
+        const std::array sets{LabelNames{"new", Role::Audit, cameras}, LabelNames{"val", Role::Id, some},
+                              LabelNames{"train", Role::Fit, all}};
+        const Labelling labelling = matchLabels({}, 3, sets);
         QCOMPARE(labelling.classNames, all);
-        QCOMPARE(labelling.sets[0].classOfFolder, Labels(3, noLabel));
-        QCOMPARE(labelling.sets[1].classOfFolder, Labels{2});
+        QCOMPARE(labelling.sets[0].classOfName, Labels(3, noLabel));
+        QCOMPARE(labelling.sets[1].classOfName, Labels{2});
+    }
+
+    void datesCamerasAndSplitsNameNoClasses() {
+        for (const Names& folders :
+             {Names{"2024-05-01", "2024-05-02"}, Names{"Cam1", "camera_2"}, Names{"train", "val"}}) {
+            QCOMPARE(labelsOf({}, 2, folders).classOfName, Labels(2, noLabel));
+        }
+        QCOMPARE(labelsOf({}, 2, {"camel", "camera"}).classOfName, (Labels{0, 1}));
+    }
+
+    void aThousandNamelessClassesAreImageNets() {
+        const Names folders{"Goldfish", "n01440764", "n15075141"};
+        const std::array sets{LabelNames{"val", Role::Id, folders}};
+        const Labelling labelling = matchLabels({}, 1000, sets);
+        QCOMPARE(labelling.sets[0].classOfName, (Labels{1, 0, 999}));
+        QCOMPARE(labelling.classNames[281], "tabby");
+        VERIFY_CONTAINS(QString::fromStdString(labelling.note), "ImageNet");
+
+        ClassList withoutIds;
+        Names others;
+        for (const std::string& name : labelling.classNames) {
+            withoutIds.push_back({name});
+            others.push_back("part " + std::to_string(1000 + others.size()));
+        }
+        QCOMPARE(labelsOf(withoutIds, 1000, folders).classOfName, (Labels{1, 0, 999}));
+        QCOMPARE(labelsOf({}, 1000, others).classOfName.back(), 999);
+        std::ranges::reverse(withoutIds);
+        QCOMPARE(labelsOf(withoutIds, 1000, folders).classOfName, (Labels{998, noLabel, noLabel}));
+    }
+
+    void theBuiltInIdsAreThoseOfImageNetsOwnList() {
+        REQUIRE_REAL_DATA();
+        const auto id = [](const ClassName& name) { return name.aliases.front(); };
+        QVERIFY(std::ranges::equal(imageNetClasses(),
+                                   readClassFile(test::realData("imagenet/synset_words.txt")), {}, id, id));
+    }
+
+    void aMappingNamesTheClassesOfANamelessModel() {
+        const Names folders{"cat", "dog", "eel"};
+        const std::array sets{LabelNames{"val", Role::Id, folders}};
+        const Labelling labelling = matchLabels({}, 3, sets, {{"cat", 2}, {"dog", 0}});
+        QCOMPARE(labelling.classNames, (Names{"dog", "class 1", "cat"}));
+        QCOMPARE(labelling.sets[0].classOfName, (Labels{2, 0, noLabel}));
     }
 
     void aFoldersNameProposesItsRole() {
