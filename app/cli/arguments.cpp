@@ -41,13 +41,23 @@ void addScoreOptions(CLI::App& app, ScoreCommand& score) {
         {Role::Id, "In-distribution images that the model was not trained on"},
         {Role::Ood, "Known outliers"},
         {Role::Audit, "Images to judge"}};
-    CLI::Option_group* sets = app.add_option_group("Sets", "Each may be given several times");
+    // Not an option group, which would take a model that comes last for one more image.
+    const std::string sets = "Sets (a role may be given several times)";
     for (const auto& [role, text] : help) {
-        sets->add_option("--" + std::string(nameOf(role)), score.folders[role], text)
-            ->allow_extra_args(false)
-            ->type_name("DIR");
+        app.add_option("--" + std::string(nameOf(role)), score.paths[role], text)
+            ->allow_extra_args(role == Role::Audit)
+            ->type_name("DIR|IMAGE")
+            ->group(sets);
     }
-    sets->require_option(1, 0);
+    app.add_option("--dataset", score.dataset, "A folder with train, val and test: fit, id and audit")
+        ->type_name("DIR")
+        ->group(sets);
+    app.add_option("--labels", score.labels, "A CSV of images and labels, in place of sub-folders")
+        ->type_name("FILE")
+        ->group(sets);
+    app.add_flag("--accept-mapping", score.results.acceptsMapping,
+                 "Use the mapping from labels to classes that a run has offered")
+        ->group(sets);
     addResultFlags(app, score.results);
     addSecondModel(app, score.against);
 }
@@ -57,7 +67,7 @@ void addApplyOptions(CLI::App& app, ApplyCommand& apply) {
         ->required()
         ->type_name("FILE.json");
     addModel(app, apply.model);
-    app.add_option("folder", apply.folder, "The images to judge")->required()->type_name("DIR");
+    app.add_option("folder", apply.folder, "The images to judge")->required()->type_name("DIR|IMAGE");
     addNoCache(app, apply.model);
     addOutput(app, "--csv", apply.files.csv, "Write a row for each image, readable or not");
     addOutput(app, "--json", apply.files.json, "Write the folder's figures");

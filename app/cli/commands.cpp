@@ -3,6 +3,7 @@
 #include "app/cli/evaluation.h"
 #include "app/cli/model_summary.h"
 #include "app/cli/preparation.h"
+#include "app/cli/set_inputs.h"
 #include "app/cli/summary.h"
 #include "app/cli/table.h"
 #include "app/cli/waiting.h"
@@ -90,7 +91,7 @@ void run(const InfoCommand& command) {
 
 void run(const ScoreCommand& command) {
     checkFiles(command.results.files, {command.model.path, command.model.classesFile, command.against.path,
-                                       command.against.classesFile});
+                                       command.against.classesFile, command.labels});
     Session session;
     openPaused(session, command.model);
     std::optional<Session> second;
@@ -100,11 +101,7 @@ void run(const ScoreCommand& command) {
         against.useCache = command.model.useCache;
         openPaused(second.emplace(), std::move(against));
     }
-    for (const auto& [role, folders] : command.folders) {
-        for (const std::filesystem::path& folder : folders) {
-            session.addSet(folder, role);
-        }
-    }
+    addSetsAndLabels(session, command);
     scoreAndReport(session, second ? &*second : nullptr, command.results);
 }
 
@@ -117,7 +114,7 @@ void run(const ApplyCommand& command) {
     openPaused(session, std::move(model));
     session.applyRule(rule);
     settled(session);
-    session.addSet(command.folder, Role::Audit);
+    addPaths(session, {command.folder}, Role::Audit);
     const SnapshotPtr snapshot = finish(session, [&](const Snapshot& now) {
         if (const std::string& reason = now.scores[now.chosenScore].unavailable; !reason.empty()) {
             throw InputError(std::format("The score of {} is not available. {}", rule->name, reason));

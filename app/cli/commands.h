@@ -32,6 +32,7 @@ struct Derivations {
 struct ResultOptions {
     std::vector<std::string> scores; ///< As they were named; the first gives the verdict.
     bool picksBest = false;
+    bool acceptsMapping = false;
     ScoreSettings settings;
     ThresholdGoal goal;
     Temperature temperature; ///< Its value is yet to be found when it isFitted.
@@ -54,7 +55,9 @@ struct InfoCommand {
 struct ScoreCommand {
     ModelRequest model;
     ModelRequest against; ///< With an empty path, there is no second model.
-    std::map<Role, std::vector<std::filesystem::path>> folders;
+    std::map<Role, std::vector<std::filesystem::path>> paths; ///< Folders and image files.
+    std::filesystem::path dataset;
+    std::filesystem::path labels;
     ResultOptions results;
 };
 

@@ -52,7 +52,12 @@ Evaluation::Evaluation(Session& session, ResultOptions options)
 
 Findings Evaluation::run() {
     const auto check = [this](const Snapshot& snapshot) { checkNamedScores(snapshot); };
-    const SnapshotPtr scored = finish(session_, check);
+    SnapshotPtr scored = finish(session_, check);
+    const std::optional<LabelOffer> accepted = options_.acceptsMapping ? scored->labelOffer : std::nullopt;
+    if (accepted) {
+        session_.acceptLabelOffer(*accepted);
+        scored = finish(session_, check);
+    }
     ExportChoices choices{.scores = scoresIn(*scored), .goal = options_.goal, .binning = options_.binning};
     if (options_.picksBest) {
         choices.picked = pickBestScore(*scored, choices.scores);
@@ -65,7 +70,9 @@ Findings Evaluation::run() {
     }
     session_.chooseTemperature(options_.temperature.isFitted ? fitTemperature(*scored).temperature
                                                              : options_.temperature);
-    return findingsOn(finish(session_, check), choices);
+    Findings findings = findingsOn(finish(session_, check), choices);
+    findings.acceptedOffer = accepted;
+    return findings;
 }
 
 /// Whether they are available or not, since that may change as the images come in.

@@ -132,13 +132,15 @@ void checkSetsSuffice(const Snapshot& snapshot, const ResultOptions& options) {
             throw InputError(flag + " needs " + what);
         }
     };
-    const char* labels = "labelled ID images. Give --id a folder with a sub-folder for each class.";
+    const char* labels =
+        "labelled ID images. Give --id a folder with a sub-folder for each class, or give --labels.";
+    const bool mayHaveLabels = hasLabelledId(snapshot) || options.acceptsMapping;
     const char* bothSides = "ID images and outliers. Give --id, and --ood, --hold-out or --stand-ins.";
     const bool hasBothSides =
         !idSetsOf(snapshot).empty() &&
         std::ranges::find(snapshot.sets, Role::Ood, &SetView::role) != snapshot.sets.end();
-    need(options.temperature.isFitted, hasLabelledId(snapshot), "--temperature fit", labels);
-    need(std::holds_alternative<CapError>(options.goal), hasLabelledId(snapshot), "--max-error", labels);
+    need(options.temperature.isFitted, mayHaveLabels, "--temperature fit", labels);
+    need(std::holds_alternative<CapError>(options.goal), mayHaveLabels, "--max-error", labels);
     need(std::holds_alternative<LeastCost>(options.goal), hasBothSides, "--outlier-rate", bothSides);
     need(options.picksBest, hasBothSides, "--pick-best", bothSides);
     if (!options.files.threshold.empty() && isQuickToChoose(options.goal)) {

@@ -1,6 +1,7 @@
 #include "app/cli/summary.h"
 
 #include "app/cli/figure_tables.h"
+#include "app/cli/input_summary.h"
 #include "app/cli/model_summary.h"
 #include "app/cli/table.h"
 #include "pipeline/selection.h"
@@ -139,6 +140,8 @@ void printOneModel(std::ostream& stream, const Findings& findings, std::string_v
             printLeastFamiliar(stream, snapshot, set);
         }
     }
+    printFolderGroups(stream, findings);
+    printMapping(stream, findings);
 }
 
 } // namespace
@@ -149,6 +152,8 @@ void printFindings(std::ostream& stream, const Findings& findings) {
         printOneModel(stream << "\nAgainst\n\n", *findings.against, "--against-");
         printSideBySide(stream, findings, *findings.against);
     }
+    // Last, where it is still on screen when the run ends.
+    printOverlaps(stream, findings);
 }
 
 void printApplication(std::ostream& stream, const Findings& findings) {
@@ -171,6 +176,7 @@ void printApplication(std::ostream& stream, const Findings& findings) {
             percent(shareOf(verdicts.flagged, verdicts.scored).value), percent(1 - *findings.idKept));
     }
     printLeastFamiliar(stream, snapshot, set);
+    printFolderGroups(stream, findings);
 }
 
 void printProblems(std::ostream& stream, const std::string& folder, const std::vector<Problem>& problems) {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include "core/detection_estimates.h"
+#include "core/folder_group.h"
 #include "core/recorded_rates.h"
 #include "core/reliability.h"
 #include "core/report.h"
 #include "core/set_origin_name.h"
+#include "core/set_overlap.h"
 #include "core/snapshot.h"
 #include "core/threshold_goal.h"
 
@@ -41,6 +43,7 @@ struct SetFindings {
     /// With a threshold file in force that knows its rate on ID images.
     std::optional<bool> isRejectedFarMoreThanId;
     std::optional<SetCalibration> calibration;
+    std::vector<FolderGroup> folders; ///< None where they are its labels.
 };
 
 /// What an export or a summary says of a snapshot, beyond what the snapshot holds.
@@ -57,6 +60,8 @@ struct Findings {
     std::vector<SetFindings> sets; ///< In the order of Snapshot::sets.
     std::vector<ScoreAgainstSet> detection;
     std::optional<PickedScore> picked;
+    std::vector<SetOverlap> overlaps;
+    std::optional<LabelOffer> acceptedOffer;
     std::shared_ptr<const Findings> against; ///< A second model's, on the same sets. May be null.
 };
 

@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "formats/atomic_file.h"
 #include "pipeline/calibration_study.h"
+#include "pipeline/set_relations.h"
 #include "pipeline/threshold.h"
 #include "pipeline/threshold_file.h"
 #include "pipeline/work/record_rates.h"
@@ -71,6 +72,17 @@ void addCalibration(Findings& findings) {
     }
 }
 
+void addRelations(Findings& findings) {
+    const Snapshot& snapshot = *findings.snapshot;
+    findings.overlaps = overlapsIn(snapshot);
+    for (std::size_t index = 0; index < snapshot.sets.size(); ++index) {
+        const SetView& set = snapshot.sets[index];
+        if (std::ranges::count(set.classOfFolder, noLabel) == std::ssize(set.classOfFolder)) {
+            findings.sets[index].folders = groupByFolder(snapshot, set, findings.threshold);
+        }
+    }
+}
+
 PickedScore pickedFrom(const BestScore& best) {
     PickedScore picked{.score = best.score, .candidates = best.candidates};
     append(picked.otherHalf, best.score, best.heldOut);
@@ -109,6 +121,7 @@ Findings findingsOn(SnapshotPtr snapshot, const ExportChoices& choices) {
         }
     }
     addCalibration(findings);
+    addRelations(findings);
     for (const std::size_t score : findings.scores) {
         append(findings.detection, score, compareWithEachSet(*findings.snapshot, score));
     }

@@ -64,7 +64,7 @@ OrderedJson describeReliability(const Reliability* reliability) {
 }
 
 OrderedJson describeSet(const SetView& set, const SetFindings& findings) {
-    const auto& [verdicts, heldOut, isRejectedFarMore, calibration] = findings;
+    const auto& [verdicts, heldOut, isRejectedFarMore, calibration, folders] = findings;
     OrderedJson json = recordOf(set);
     json["flagged"] = verdicts ? OrderedJson(verdicts->flagged) : OrderedJson();
     json["flagged_by_chance"] = verdicts ? orNull(verdicts->expectedByChance) : OrderedJson();
@@ -78,6 +78,12 @@ OrderedJson describeSet(const SetView& set, const SetFindings& findings) {
         json["at_temperature"]["cross_fitted"] = calibration->isCrossFitted;
     }
     json["calibration_notes"] = calibration ? calibration->notes : std::vector<std::string>();
+    json["folders"] = OrderedJson::array();
+    for (const FolderGroup& group : folders) {
+        json["folders"].push_back({{"name", group.name},
+                                   {"scored", group.scored},
+                                   {"flagged", verdicts ? OrderedJson(group.flagged) : OrderedJson()}});
+    }
     json["notes"] = set.notes;
     return json;
 }
@@ -119,6 +125,29 @@ OrderedJson describePick(const Snapshot& snapshot, const PickedScore& picked) {
             {"other_half", describeDetection(snapshot, picked.otherHalf)}};
 }
 
+OrderedJson describeOverlaps(const Findings& findings) {
+    OrderedJson list = OrderedJson::array();
+    for (const SetOverlap& overlap : findings.overlaps) {
+        list.push_back({{"set", findings.snapshot->find(overlap.set)->name},
+                        {"other_set", findings.snapshot->find(overlap.other)->name},
+                        {"images", overlap.images},
+                        {"example", overlap.example},
+                        {"twin", overlap.twin}});
+    }
+    return list;
+}
+
+OrderedJson describeOffer(const Snapshot& snapshot, const std::optional<LabelOffer>& offer) {
+    if (!offer) {
+        return nullptr;
+    }
+    OrderedJson classes = OrderedJson::object();
+    for (const auto& [label, index] : offer->classOfLabel) {
+        classes[label] = index;
+    }
+    return {{"set", snapshot.find(offer->set)->name}, {"accuracy", offer->accuracy}, {"classes", classes}};
+}
+
 void listProblems(OrderedJson& list, const SetView& set, const std::vector<Problem>& problems) {
     for (const Problem& problem : problems) {
         list.push_back({{"set", set.name}, {"path", problem.path}, {"reason", problem.reason}});
@@ -135,6 +164,7 @@ OrderedJson documentOf(const Findings& findings) {
     OrderedJson json{
         {"version", formatVersion},
         {"complete", isComplete(snapshot)},
+        {"overlaps", describeOverlaps(findings)},
         {"model", describeModel(snapshot)},
         {"verdict", describeVerdict(findings)},
         {"scores", OrderedJson::array()},
@@ -147,6 +177,9 @@ OrderedJson documentOf(const Findings& findings) {
           {"from_cache", snapshot.progress.fromCache},
           {"seconds_scoring", snapshot.progress.secondsScoring}}},
         {"sets", OrderedJson::array()},
+        {"label_file", snapshot.labelFile.empty() ? OrderedJson() : OrderedJson(snapshot.labelFile)},
+        {"label_offer", describeOffer(snapshot, snapshot.labelOffer)},
+        {"accepted_mapping", describeOffer(snapshot, findings.acceptedOffer)},
         {"detection", describeDetection(snapshot, findings.detection)},
         {"picked", findings.picked ? describePick(snapshot, *findings.picked) : OrderedJson()},
         {"problems", OrderedJson::array()},

@@ -58,7 +58,7 @@ private slots:
         add("negative", "F32", "[-1]", "[4,8]", "whole number");
         add("overflow", "F32", "[4294967296,4294967296]", "[4,4]", "impossibly large");
         add("unknown type", "F8_E5M2", "[4]", "[4,8]", "F8_E5M2");
-        add("deep nesting", "F32", QString(200'000, '[') + QString(200'000, ']'), "[4,8]", "whole number");
+        add("deep nesting", "F32", QString(200'000, '[') + QString(200'000, ']'), "[4,8]", "32 deep");
         QTest::newRow("no description") << "7" << "header cannot be read";
     }
 
