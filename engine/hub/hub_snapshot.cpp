@@ -166,10 +166,10 @@ HubSnapshot fetchSnapshot(std::string_view text, const HubSettings& settings, co
                 cache.setCommit(name.revision, files.commit());
                 return {std::move(*file)};
             }
-            reason =
-                files.commit().empty()
-                    ? "it was not found (HTTP 404). Check its name, and that it has " + std::string(wanted)
-                    : "it has no weights that oodscope reads. It needs " + std::string(wanted);
+            reason = files.commit().empty()
+                         ? "it was not found (HTTP 404). Check its name and revision, and that it has " +
+                               std::string(wanted)
+                         : "it has no weights that oodscope reads. It needs " + std::string(wanted);
         } catch (const HubFault& fault) {
             reason = fault.what();
         } catch (const std::system_error& error) {

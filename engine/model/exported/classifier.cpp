@@ -105,6 +105,21 @@ Reader readerOfQuotient(ExportedGraph& graph, ValueId h, ValueId g) {
     };
 }
 
+/// The batch size that the model must or had best be given; 0 leaves it to the executor.
+std::size_t batchFor(const GraphFacts& facts, const Reader& read, Trial& trial, const InputForm& form) {
+    const auto takes = [&](std::size_t images) {
+        InputForm other = form;
+        other.images = static_cast<std::int64_t>(images);
+        return trial.accepts(read, other);
+    };
+    if (facts.input.images > 0 || form.images != 2 || !takes(3)) {
+        return static_cast<std::size_t>(form.images);
+    }
+    // ONNX Runtime is quickest on one photo's worth of pixels at a time.
+    const std::size_t small = std::clamp<std::size_t>(PixelSize{224, 224}.area() / form.size.area(), 1, 8);
+    return !facts.runsInAten && takes(small) ? small : 0;
+}
+
 /// An export made in training mode keeps its dropout and its batch statistics for good.
 void requireIndependentImages(const Reader& read, const Trial& trial, const InputForm& form) {
     const at::Tensor input = trial.noise(form);
@@ -199,11 +214,9 @@ Runnable openClassifier(ExportedGraph& graph, const PreprocessingChoices& stated
                                 : readerOfLogits(graph, roles.classes, layer);
 
     InputForm form = trial.findInputForm(read);
-    InputForm other = form;
-    other.images = 3;
-    const bool takesAnyBatch = facts.input.images == 0 && form.images == 2 && trial.accepts(read, other);
+    const std::size_t batch = batchFor(facts, read, trial, form);
     // Channels-last is faster in ATen on a CPU, but a view() in the model may not allow it.
-    other = form;
+    InputForm other = form;
     other.memory = at::MemoryFormat::ChannelsLast;
     if (facts.runsInAten && facts.device.is_cpu() && trial.accepts(read, other)) {
         form = other;
@@ -231,11 +244,8 @@ Runnable openClassifier(ExportedGraph& graph, const PreprocessingChoices& stated
         }
         return outputs.rows();
     };
-    const auto program = std::make_shared<const TensorProgram>(
-        TensorProgram{.run = std::move(run),
-                      .device = facts.device,
-                      .inputChannels = form.channels,
-                      .fixedBatch = takesAnyBatch ? 0 : static_cast<std::size_t>(form.images)});
+    const auto program = std::make_shared<const TensorProgram>(TensorProgram{
+        .run = std::move(run), .device = facts.device, .inputChannels = form.channels, .fixedBatch = batch});
     return {makeAtenExecutor(*program, info.preprocessing), facts.runsInAten ? program : nullptr,
             checked(layer, sample)};
 }
