@@ -46,3 +46,7 @@ target_link_libraries(oodscope-calibration-bench PRIVATE oodscope_ui Qt6::Widget
 add_executable(oodscope-model-probe EXCLUDE_FROM_ALL bench/model_probe.cpp)
 oodscope_compile_settings(oodscope-model-probe)
 target_link_libraries(oodscope-model-probe PRIVATE oodscope_model_files)
+
+add_executable(oodscope-model-outputs EXCLUDE_FROM_ALL bench/model_outputs.cpp)
+oodscope_compile_settings(oodscope-model-outputs)
+target_link_libraries(oodscope-model-outputs PRIVATE oodscope_model_files oodscope_images)

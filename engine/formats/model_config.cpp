@@ -34,6 +34,7 @@ std::optional<ModelConfig> configFromMetadata(const std::map<std::string, std::s
         }
         ModelConfig config{record.at("architecture").get<std::string>(),
                            preprocessingIn(record.at("preprocessing"))};
+        config.network.kind = config.architecture;
         for (const Json& entry : record.at("classes")) {
             config.classes.push_back(
                 {entry.at("name").get<std::string>(), entry.at("aliases").get<std::vector<std::string>>()});

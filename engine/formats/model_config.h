@@ -2,6 +2,7 @@
 
 #include "core/class_list.h"
 #include "core/preprocessing.h"
+#include "core/stated_network.h"
 
 #include <filesystem>
 #include <map>
@@ -12,13 +13,16 @@ namespace oodscope {
 
 /// What a model says about itself beside its weights.
 struct ModelConfig {
-    std::string architecture; ///< timm's name for it; may be empty.
+    std::string architecture; ///< Its maker's name for it; may be empty.
     PreprocessingChoices preprocessing;
     ClassList classes;
+    StatedNetwork network;
 };
 
-/// Reads timm's config.json. None when the file is missing or is some other program's.
-std::optional<ModelConfig> readTimmConfig(const std::filesystem::path& file);
+/// Reads a Hugging Face folder's config.json, as timm or transformers writes it, and transformers'
+/// preprocessor_config.json. Takes any architecture. None when config.json is missing or some other
+/// program's.
+std::optional<ModelConfig> readHubConfig(const std::filesystem::path& folder);
 
 /// The versioned record that a model trained here keeps in its safetensors metadata.
 /// None when there is none; InputError when it is damaged or from a later version.

@@ -2,35 +2,15 @@
 
 #include "model/heads.h"
 
-#include <ATen/ops/batch_norm.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/constant_pad_nd.h>
-#include <ATen/ops/conv2d.h>
 #include <ATen/ops/linear.h>
-#include <ATen/ops/max_pool2d.h>
 
 namespace oodscope {
 namespace {
 
 constexpr double smallestDivisor = 1e-6;
 constexpr double smallestLength = 1e-12;
-constexpr double normMomentum = 0.1;
-
-at::Tensor optionalTensor(const Weights& weights, const std::string& name) {
-    const auto found = weights.find(name);
-    return found == weights.end() ? at::Tensor() : found->second;
-}
-
-at::Tensor normalise(const Weights& weights, const std::string& name, const at::Tensor& x, Mode mode) {
-    return at::batch_norm(x, weights.at(name + ".weight"), weights.at(name + ".bias"),
-                          weights.at(name + ".running_mean"), weights.at(name + ".running_var"),
-                          mode == Mode::Training, normMomentum, Network::normEpsilon,
-                          /*cudnn_enabled=*/true);
-}
-
-at::Tensor linear(const Weights& weights, const std::string& name, const at::Tensor& x) {
-    return at::linear(x, weights.at(name + ".weight"), optionalTensor(weights, name + ".bias"));
-}
 
 at::Tensor unitRows(const at::Tensor& x) {
     return x.div(x.norm(2, 1, /*keepdim=*/true).clamp_min(smallestLength));
@@ -49,39 +29,20 @@ at::Tensor dividend(const NativeModel& model, const at::Tensor& features) {
         const at::Tensor w = classRows.to(at::kDouble);
         return at::linear(f, w).mul(2).sub(f.square().sum(1, true)).sub(w.square().sum(1)).to(at::kFloat);
     }
-    default:
-        return linear(model.weights, head.name, features);
+    default: {
+        const LinearLayer layer = linearLayerOf(model);
+        return at::linear(features, layer.weight, layer.bias);
+    }
     }
 }
 
-struct LayerRunner {
-    const Weights& weights;
-    const std::vector<at::Tensor>& slots;
-    Mode mode;
-
-    at::Tensor operator()(const Convolution& layer) const {
-        const at::Tensor& kernel = weights.at(layer.name + ".weight");
-        at::Tensor x = at::conv2d(slots[layer.input], kernel, optionalTensor(weights, layer.name + ".bias"),
-                                  layer.stride, kernel.size(2) / 2, /*dilation=*/1, layer.groups);
-        if (!layer.norm.empty()) {
-            x = normalise(weights, layer.norm, x, mode);
-        }
-        if (layer.add) {
-            x.add_(slots[*layer.add]);
-        }
-        return layer.relu ? x.relu_() : x;
-    }
-
-    at::Tensor operator()(const MaxPool& layer) const {
-        return at::max_pool2d(slots[layer.input], MaxPool::kernel, MaxPool::stride, MaxPool::padding);
-    }
-
-    at::Tensor operator()(const PaddedShortcut& layer) const {
-        const at::Tensor sparse =
-            slots[layer.input].slice(2, 0, {}, layer.stride).slice(3, 0, {}, layer.stride);
-        return at::constant_pad_nd(sparse, {0, 0, 0, 0, layer.zerosEachSide, layer.zerosEachSide});
-    }
-};
+at::Tensor divisor(const Weights& weights, const at::Tensor& features, Mode mode) {
+    const std::string name = divisorLinear;
+    const at::Tensor sum = at::linear(features, weights.at(name + ".weight"), weights.at(name + ".bias"));
+    return runLayer(BatchNorm{.norm = Norm{divisorNorm}, .activation = Activation::Sigmoid}, {&sum, 1},
+                    weights, mode)
+        .clamp_min(smallestDivisor);
+}
 
 } // namespace
 
@@ -99,25 +60,30 @@ BatchOutputs forward(const NativeModel& model, const at::Tensor& input, Mode mod
     const std::vector<std::size_t> lastReaders = model.network.lastReaders();
     std::vector<at::Tensor> slots{input};
     for (std::size_t index = 0; index < model.network.layers.size(); ++index) {
-        slots.push_back(std::visit(LayerRunner{model.weights, slots, mode}, model.network.layers[index]));
-        for (Slot slot = 0; slot <= index; ++slot) {
+        const Layer& layer = model.network.layers[index];
+        std::vector<at::Tensor> inputs;
+        for (const Slot slot : inputsOf(layer)) {
+            inputs.push_back(slots[slot]);
+        }
+        for (const Slot slot : inputsOf(layer)) {
             if (lastReaders[slot] == index) {
                 slots[slot].reset();
             }
         }
+        slots.push_back(runLayer(layer, inputs, model.weights, mode));
     }
-    return forwardHead(model, slots.back().mean({2, 3}), mode);
+    return forwardHead(model, slots.back().flatten(1), mode);
 }
 
 BatchOutputs forwardHead(const NativeModel& model, const at::Tensor& features, Mode mode) {
+    if (model.network.head.classes == 0) {
+        return {.logits = features.narrow(1, 0, 0), .features = features};
+    }
     const at::Tensor h = dividend(model, features);
     if (model.network.head.kind == HeadKind::Linear) {
         return {.logits = h, .features = features};
     }
-    const at::Tensor g =
-        normalise(model.weights, divisorNorm, linear(model.weights, divisorLinear, features), mode)
-            .sigmoid()
-            .clamp_min(smallestDivisor);
+    const at::Tensor g = divisor(model.weights, features, mode);
     return {.logits = h.div(g), .features = features, .h = h, .g = g};
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/weights.h"
+#include "model/eager_layers.h"
 
 // Runs a network operator by operator in ATen: on any device, and with gradients.
 namespace oodscope {
@@ -16,12 +16,10 @@ struct BatchOutputs {
     at::Tensor rows() const;
 };
 
-/// Training normalises by the batch, and updates the running statistics among the weights.
-enum class Mode : std::uint8_t { Inference, Training };
-
 /// `input` is normalised, and images × channels × height × width.
 BatchOutputs forward(const NativeModel& model, const at::Tensor& input, Mode mode = Mode::Inference);
 
+/// `features` is images × features.
 BatchOutputs forwardHead(const NativeModel& model, const at::Tensor& features, Mode mode = Mode::Inference);
 
 } // namespace oodscope

@@ -12,10 +12,16 @@ Head standardHead(HeadKind kind, std::int64_t classes) {
 void attachHead(Network& network, Head head, std::int64_t features) {
     head.features = features;
     const bool decomposed = head.kind != HeadKind::Linear;
-    network.tensors[head.name + ".weight"] = {{head.classes, features},
-                                              decomposed ? TensorUse::Dividend : TensorUse::Kernel};
-    if (head.hasBias) {
-        network.tensors[head.name + ".bias"] = {{head.classes}, TensorUse::Shift};
+    const std::int64_t inputs = head.twin.empty() ? features : features / 2;
+    for (const std::string& name : {head.name, head.twin}) {
+        if (name.empty()) {
+            continue;
+        }
+        network.tensors[name + ".weight"] = {{head.classes, inputs},
+                                             decomposed ? TensorUse::Dividend : TensorUse::Kernel};
+        if (head.hasBias) {
+            network.tensors[name + ".bias"] = {{head.classes}, TensorUse::Shift};
+        }
     }
     if (decomposed) {
         network.tensors[std::string(divisorLinear) + ".weight"] = {{1, features}, TensorUse::Kernel};

@@ -26,9 +26,9 @@ TensorProgram programOf(NativeModel folded, c10::Device device) {
 Runnable makeRunnable(const NativeModel& model, const Preprocessing& preprocessing, c10::Device device) {
     const NativeModel folded = withNormsFolded(model);
     Runnable runnable{.program = std::make_shared<const TensorProgram>(programOf(folded, device))};
-    if (const Head& head = model.network.head; head.kind == HeadKind::Linear) {
-        runnable.lastLayer = lastLayerOf(model.weights.at(head.name + ".weight"),
-                                         head.hasBias ? model.weights.at(head.name + ".bias") : at::Tensor());
+    if (const Head& head = model.network.head; head.kind == HeadKind::Linear && head.classes > 0) {
+        const LinearLayer last = linearLayerOf(model);
+        runnable.lastLayer = lastLayerOf(last.weight, last.bias);
     }
 #ifdef OODSCOPE_WITH_ONEDNN
     if (device.is_cpu()) {

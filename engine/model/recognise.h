@@ -1,21 +1,19 @@
 #pragma once
 
-#include "model/resnet.h"
+#include "core/preprocessing.h"
+#include "core/stated_network.h"
 #include "model/weights.h"
 
 namespace oodscope {
 
-inline constexpr std::string_view exportAdvice = " To use it, export it from Python as TorchScript: "
-                                                 "torch.jit.trace(model.eval(), example).save(\"model.pt\").";
-
 struct RecognisedModel {
     NativeModel model;
-    PixelSize usualInput;
+    Preprocessing usual;            ///< Of this variant, from this source.
     std::vector<std::string> notes; ///< What names and shapes could not settle.
 };
 
 /// Works out the network from tensor names and shapes. Throws an InputError whose message follows a file's
 /// name.
-RecognisedModel recognise(const Weights& checkpoint);
+RecognisedModel recognise(const Weights& stored, const StatedNetwork& stated = {});
 
 } // namespace oodscope

@@ -3,6 +3,7 @@
 #include "core/error.h"
 
 #include <ATen/CPUGeneratorImpl.h>
+#include <ATen/ops/cat.h>
 #include <ATen/ops/ones.h>
 #include <ATen/ops/randn.h>
 #include <ATen/ops/zeros.h>
@@ -11,24 +12,32 @@
 #include <cmath>
 
 namespace oodscope {
+namespace {
 
-void requireExactFit(const Network& network, const Weights& weights) {
-    for (const auto& [name, declared] : network.tensors) {
-        const auto found = weights.find(name);
-        if (found == weights.end()) {
-            throw InputError("the tensor " + name + " is missing");
-        }
-        if (found->second.sizes() != at::IntArrayRef(declared.shape)) {
-            throw InputError(c10::str("the tensor ", name, " has the shape ", found->second.sizes(),
-                                      " in place of ", at::IntArrayRef(declared.shape)));
-        }
+void fold(Convolution& layer, Weights& weights) {
+    at::Tensor& kernel = weights.at(layer.weight());
+    at::Tensor bias = layer.hasBias ? weights.at(layer.bias()) : at::zeros({kernel.size(0)});
+    Shape byOutput(kernel.dim(), 1);
+    byOutput.front() = -1;
+    const auto multiply = [&](const at::Tensor& scale) {
+        kernel = kernel.mul(scale.to(at::kFloat).view(byOutput));
+        bias = bias.mul(scale.flatten());
+    };
+    if (!layer.norm.name.empty()) {
+        const Affine norm = affineOf(weights, layer.norm);
+        multiply(norm.scale);
+        bias = bias.add(norm.shift);
     }
-    for (const auto& [name, tensor] : weights) {
-        if (!network.tensors.contains(name)) {
-            throw InputError("the tensor " + name + " has no place in it");
-        }
+    if (!layer.scale.empty()) {
+        multiply(weights.at(layer.scale));
     }
+    weights[layer.bias()] = bias.to(at::kFloat);
+    layer.hasBias = true;
+    layer.norm = {};
+    layer.scale.clear();
 }
+
+} // namespace
 
 void requireFinite(const Weights& weights) {
     for (const auto& [name, tensor] : weights) {
@@ -51,6 +60,9 @@ Weights initialWeights(const Network& network, std::uint64_t seed) {
                 at::randn(declared.shape, generator).mul_(std::sqrt(2.0 / static_cast<double>(fanIn)));
             break;
         }
+        case TensorUse::Embedding:
+            weights[name] = at::randn(declared.shape, generator).mul_(0.02);
+            break;
         case TensorUse::Scale:
         case TensorUse::RunningVariance:
             weights[name] = at::ones(declared.shape);
@@ -64,21 +76,27 @@ Weights initialWeights(const Network& network, std::uint64_t seed) {
     return weights;
 }
 
+Affine affineOf(const Weights& weights, const Norm& norm) {
+    const auto part = [&](const char* name) { return weights.at(norm.name + name).to(at::kDouble); };
+    const at::Tensor scale = part(".weight").div(part(".running_var").add(norm.epsilon).sqrt());
+    return {scale, part(".bias").sub(part(".running_mean").mul(scale))};
+}
+
+LinearLayer linearLayerOf(const NativeModel& model) {
+    const Head& head = model.network.head;
+    const auto part = [&](const std::string& name) { return model.weights.at(name); };
+    if (head.twin.empty()) {
+        return {part(head.name + ".weight"), head.hasBias ? part(head.name + ".bias") : at::Tensor()};
+    }
+    return {at::cat({part(head.name + ".weight"), part(head.twin + ".weight")}, 1).div(2),
+            part(head.name + ".bias").add(part(head.twin + ".bias")).div(2)};
+}
+
 NativeModel withNormsFolded(NativeModel model) {
     for (Layer& layer : model.network.layers) {
-        auto* convolution = std::get_if<Convolution>(&layer);
-        if (convolution == nullptr || convolution->norm.empty()) {
-            continue;
+        if (auto* convolution = std::get_if<Convolution>(&layer)) {
+            fold(*convolution, model.weights);
         }
-        const auto take = [&](const char* part) {
-            return model.weights.extract(convolution->norm + part).mapped().to(at::kDouble);
-        };
-        const at::Tensor scale = take(".weight").div(take(".running_var").add(Network::normEpsilon).sqrt());
-        at::Tensor& kernel = model.weights.at(convolution->name + ".weight");
-        kernel = kernel.mul(scale.to(at::kFloat).view({-1, 1, 1, 1}));
-        model.weights[convolution->name + ".bias"] =
-            take(".bias").sub(take(".running_mean").mul(scale)).to(at::kFloat);
-        convolution->norm.clear();
     }
     return model;
 }

@@ -16,9 +16,6 @@ struct NativeModel {
     Weights weights;
 };
 
-/// Throws an InputError that names the first missing, misshapen or extra tensor: no model is loaded in part.
-void requireExactFit(const Network& network, const Weights& weights);
-
 /// A fused ReLU can turn NaN into 0, and a diverged model's outputs into plausible ones. The InputError's
 /// message follows a file's name.
 void requireFinite(const Weights& weights);
@@ -26,7 +23,25 @@ void requireFinite(const Weights& weights);
 /// The weights that training starts from.
 Weights initialWeights(const Network& network, std::uint64_t seed);
 
-/// The same function for inference, with each convolution's BatchNorm multiplied into it.
+/// x · scale + shift, by channel.
+struct Affine {
+    at::Tensor scale;
+    at::Tensor shift;
+};
+
+/// What a BatchNorm does at inference, in double.
+Affine affineOf(const Weights& weights, const Norm& norm);
+
+struct LinearLayer {
+    at::Tensor weight;
+    at::Tensor bias; ///< May be undefined.
+};
+
+/// A linear head, or a DeConf-I head's dividend. Twins are joined into one.
+LinearLayer linearLayerOf(const NativeModel& model);
+
+/// The same function for inference, with each convolution's BatchNorm and scale multiplied into it. Every
+/// convolution then has a bias.
 NativeModel withNormsFolded(NativeModel model);
 
 std::size_t countParameters(const Network& network);

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "model/eager.h"
+#include "model/families/resnet.h"
 #include "model/heads.h"
 #include "model/normaliser.h"
-#include "model/resnet.h"
 
 #include <ATen/CPUGeneratorImpl.h>
 #include <ATen/ops/rand.h>
@@ -31,7 +31,7 @@ inline NativeModel realisticModel(const ResNetSpec& spec, const Preprocessing& p
     for (const Layer& layer : model.network.layers) {
         if (const auto* convolution = std::get_if<Convolution>(&layer);
             convolution != nullptr && convolution->add) {
-            model.weights.at(convolution->norm + ".weight").mul_(0.3);
+            model.weights.at(convolution->norm.name + ".weight").mul_(0.3);
         }
     }
     model.weights.at(spec.head.name + ".weight").mul_(3);

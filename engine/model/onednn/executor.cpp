@@ -34,16 +34,19 @@ public:
     std::span<const float> run() override {
         const c10::InferenceMode inference;
         const ThreadLimit oneThread(1);
-        viewOf(plan_.slots.front()).copy_(normalise_(pixels_));
-        for (const auto& [step, source, target] : plan_.steps) {
-            step.run(stream_, static_cast<float*>(buffers_[source].data_ptr()),
-                     static_cast<float*>(buffers_[target].data_ptr()),
-                     static_cast<std::byte*>(scratch_.data_ptr()));
+        valueIn(plan_.slots.front()).copy_(normalise_(pixels_));
+        std::vector<float*> sources;
+        for (const auto& [step, sourceBuffers, targetBuffer] : plan_.steps) {
+            sources.clear();
+            for (const std::size_t buffer : sourceBuffers) {
+                sources.push_back(startOf(buffer));
+            }
+            step.run(stream_, sources, startOf(targetBuffer), static_cast<std::byte*>(scratch_.data_ptr()));
         }
         // An image at a time, in memory of its own: MKL rounds a row by its place in the matrix and its
         // address.
         std::vector<at::Tensor> rows;
-        for (const at::Tensor& features : viewOf(plan_.slots.back()).mean({2, 3}).split(1)) {
+        for (const at::Tensor& features : valueIn(plan_.slots.back()).flatten(1).split(1)) {
             rows.push_back(forwardHead(model_, features.clone()).rows());
         }
         rows_ = at::cat(rows);
@@ -51,8 +54,9 @@ public:
     }
 
 private:
-    at::Tensor viewOf(const OneDnnPlan::Placement& slot) const {
-        return buffers_[slot.buffer].view(at::kFloat).as_strided(slot.dims, slot.desc().get_strides());
+    float* startOf(std::size_t buffer) const { return static_cast<float*>(buffers_[buffer].data_ptr()); }
+    at::Tensor valueIn(const OneDnnPlan::Placement& slot) const {
+        return viewOf(startOf(slot.buffer), slot.dims);
     }
 
     const OneDnnPlan& plan_;

@@ -6,8 +6,8 @@
 
 namespace oodscope {
 
-/// The CPU's tuned path: channels-last, weights packed once, and bias, residual and ReLU fused into each
-/// convolution. The model's norms must be folded.
+/// The CPU's tuned path: channels-last, weights packed once, and bias, residual and activation fused into
+/// each convolution. The model's norms must be folded.
 std::unique_ptr<Executor> makeOneDnnExecutor(NativeModel folded, const Preprocessing& preprocessing);
 
 } // namespace oodscope

@@ -1,10 +1,14 @@
 #include "model/onednn/plan.h"
 
+#include "model/eager_layers.h"
+#include "model/onednn/primitives.h"
 #include "model/onednn/winograd.h"
 #include "model/threads.h"
 
+#include <ATen/ops/cat.h>
 #include <ATen/ops/constant_pad_nd.h>
 #include <ATen/ops/eye.h>
+#include <ATen/ops/mul.h>
 #include <ATen/ops/zeros.h>
 
 #include <algorithm>
@@ -14,42 +18,7 @@ namespace {
 
 using dnnl::memory;
 using Placement = OneDnnPlan::Placement;
-constexpr auto f32 = memory::data_type::f32;
-
-memory::dims windowed(const memory::dims& input, memory::dim channels, memory::dim kernel, memory::dim stride,
-                      memory::dim padding) {
-    const auto side = [&](memory::dim length) { return (length + 2 * padding - kernel) / stride + 1; };
-    return {input[0], channels, side(input[2]), side(input[3])};
-}
-
-Step directStep(const Convolution& layer, const at::Tensor& kernel, const at::Tensor& bias,
-                const memory::desc& input, const memory::desc& output, const dnnl::engine& engine) {
-    dnnl::post_ops fused;
-    if (layer.add) {
-        fused.append_sum();
-    }
-    if (layer.relu) {
-        fused.append_eltwise(dnnl::algorithm::eltwise_relu, 0, 0);
-    }
-    dnnl::primitive_attr attributes = sharedByLanes();
-    attributes.set_post_ops(fused);
-
-    const memory::dim side = kernel.size(2);
-    const memory::dims padding{side / 2, side / 2};
-    const memory::desc stored =
-        layer.groups == 1
-            ? memory::desc(kernel.sizes().vec(), f32, memory::format_tag::oihw)
-            : memory::desc({layer.groups, kernel.size(0) / layer.groups, kernel.size(1), side, side}, f32,
-                           memory::format_tag::goihw);
-    const memory::desc biasDesc({bias.numel()}, f32, memory::format_tag::x);
-    const dnnl::convolution_forward::primitive_desc description(
-        engine, dnnl::prop_kind::forward_inference, dnnl::algorithm::convolution_direct, input,
-        {stored.get_dims(), f32, memory::format_tag::any}, biasDesc, output, {layer.stride, layer.stride},
-        padding, padding, attributes);
-    return stepOf(description,
-                  {{DNNL_ARG_WEIGHTS, packed(kernel, stored, description.weights_desc(), engine)},
-                   {DNNL_ARG_BIAS, packed(bias, biasDesc, biasDesc, engine)}});
-}
+using Tensors = std::span<const at::Tensor>;
 
 class Compiler {
 public:
@@ -65,9 +34,8 @@ public:
             tenants_.emplace_back();
             plan_.bufferBytes.emplace_back();
         }
-        Placement placement{std::move(dims), buffer};
-        plan_.bufferBytes[buffer] = std::max(plan_.bufferBytes[buffer], placement.desc().get_size());
-        return placement;
+        plan_.bufferBytes[buffer] = std::max(plan_.bufferBytes[buffer], descOf(dims).get_size());
+        return {std::move(dims), buffer};
     }
 
     void settle(const Placement& placement) {
@@ -76,56 +44,150 @@ public:
     }
 
     Placement operator()(const Convolution& layer) {
-        return convolve(layer, weights_.at(layer.name + ".weight").contiguous(),
-                        weights_.at(layer.name + ".bias"));
+        const at::Tensor kernel = weights_.at(layer.weight()).contiguous();
+        return convolve(layer, kernel.dim() == 2 ? kernel.view({kernel.size(0), -1, 1, 1}) : kernel,
+                        weights_.at(layer.bias()));
     }
 
-    Placement operator()(const MaxPool& layer) {
-        const Placement input = plan_.slots[layer.input];
-        Placement output =
-            place(windowed(input.dims, input.dims[1], MaxPool::kernel, MaxPool::stride, MaxPool::padding));
-        const memory::dims padding{MaxPool::padding, MaxPool::padding};
-        addStep(stepOf(dnnl::pooling_forward::primitive_desc(
-                    plan_.engine, dnnl::prop_kind::forward_inference, dnnl::algorithm::pooling_max,
-                    input.desc(), output.desc(), {MaxPool::stride, MaxPool::stride},
-                    {MaxPool::kernel, MaxPool::kernel}, {0, 0}, padding, padding, sharedByLanes())),
-                input, output);
-        return output;
+    /// As a depthwise 1×1 convolution, which takes the activation in the same pass at any channel count.
+    Placement operator()(const BatchNorm& layer) {
+        const Affine norm = affineOf(weights_, layer.norm);
+        return convolve({.input = layer.input, .groups = norm.scale.numel(), .activation = layer.activation},
+                        norm.scale.to(at::kFloat).view({-1, 1, 1, 1}), norm.shift.to(at::kFloat));
     }
 
     /// As a 1×1 convolution whose kernel is ones and zeros, which is exact and costs next to nothing.
     Placement operator()(const PaddedShortcut& layer) {
-        const memory::dim channels = plan_.slots[layer.input].dims[1];
+        const memory::dim channels = dimsOf(layer.input)[1];
         const at::Tensor kernel =
             at::constant_pad_nd(at::eye(channels), {0, 0, layer.zerosEachSide, layer.zerosEachSide});
-        return convolve({.input = layer.input, .stride = layer.stride, .relu = false},
-                        kernel.view({-1, channels, 1, 1}), at::zeros(kernel.size(0)));
+        return convolve({.input = layer.input, .stride = layer.stride}, kernel.view({-1, channels, 1, 1}),
+                        at::zeros(kernel.size(0)));
     }
+
+    Placement operator()(const LayerNorm& layer) {
+        const memory::dims& dims = dimsOf(layer.input);
+        return add(layerNormStep(weights_.at(layer.norm.name + ".weight"),
+                                 weights_.at(layer.norm.name + ".bias"), layer.norm.epsilon, dims,
+                                 plan_.engine),
+                   {layer.input}, place(dims));
+    }
+
+    Placement operator()(const MaxPool& layer) {
+        return pool(layer.input, dnnl::algorithm::pooling_max,
+                    {dimsOf(layer.input), MaxPool::kernel, MaxPool::stride, Padding::Centred});
+    }
+
+    Placement operator()(const AveragePool& layer) {
+        return pool(layer.input, dnnl::algorithm::pooling_avg_exclude_padding,
+                    {dimsOf(layer.input), AveragePool::kernel, AveragePool::stride, layer.padding});
+    }
+
+    Placement operator()(const Mean& layer) {
+        const memory::dims& dims = dimsOf(layer.input);
+        return inAten(
+            {layer.input}, place({dims[0], dims[1], 1, 1}),
+            [layer](Tensors inputs, at::Tensor& target) { target.copy_(runLayer(layer, inputs, {})); });
+    }
+
+    Placement operator()(const Concatenation& layer) {
+        memory::dims dims = dimsOf(layer.inputs.front());
+        dims[1] = 0;
+        for (const Slot input : layer.inputs) {
+            dims[1] += dimsOf(input)[1];
+        }
+        return inAten(layer.inputs, place(dims), [](Tensors inputs, at::Tensor& target) {
+            at::cat_out(target, at::TensorList(inputs.data(), inputs.size()), 1);
+        });
+    }
+
+    Placement operator()(const Product& layer) {
+        return inAten({layer.input, layer.factor},
+                      isLastRead(layer.input) ? plan_.slots[layer.input] : place(dimsOf(layer.input)),
+                      [](Tensors inputs, at::Tensor& target) { at::mul_out(target, inputs[0], inputs[1]); });
+    }
+
+    Placement operator()(const Tokens& layer) {
+        const memory::dims& dims = dimsOf(layer.input);
+        const at::Tensor table = tokenTable(layer, weights_, dims[2], dims[3]);
+        return inAten(
+            {layer.input}, place({dims[0], dims[1], 1, table.size(0)}),
+            [table](Tensors inputs, at::Tensor& target) { target.copy_(tokensFrom(inputs[0], table)); });
+    }
+
+    Placement operator()(const SwiGlu& layer) { return imageByImage(layer, layer.input, 2); }
+    Placement operator()(const Attention& layer) { return imageByImage(layer, layer.input, 3); }
 
 private:
     Placement convolve(const Convolution& layer, const at::Tensor& kernel, const at::Tensor& bias) {
-        const Placement input = plan_.slots[layer.input];
-        const memory::dim side = kernel.size(2);
-        // The sum lands on top of the residual, which spares a pass over memory.
-        TORCH_CHECK(!layer.add || (lastReaders_[*layer.add] == layerIndex() && *layer.add != layer.input),
-                    "a residual is still in use");
-        Placement output = layer.add
-                               ? plan_.slots[*layer.add]
-                               : place(windowed(input.dims, kernel.size(0), side, layer.stride, side / 2));
-        addStep(suitsWinograd(layer, kernel, input.dims)
-                    ? winogradStep(layer, kernel, bias, input.dims, plan_.engine)
-                    : directStep(layer, kernel, bias, input.desc(), output.desc(), plan_.engine),
-                input, output);
+        const Window window(dimsOf(layer.input), kernel.size(2), layer.stride, layer.padding);
+        const memory::dims dims = window.output(kernel.size(0));
+        TORCH_CHECK(!layer.add || dimsOf(*layer.add) == dims, "a shortcut does not fit its block");
+        const Placement output = layer.add ? residualOf(layer) : place(dims);
+        if (!suitsWinograd(layer, kernel, window.from)) {
+            return add(convolutionStep(layer, kernel, bias, window, plan_.engine), {layer.input}, output);
+        }
+        if (layer.activation == Activation::None || layer.activation == Activation::Relu) {
+            return add(winogradStep(layer, kernel, bias, window.from, plan_.engine), {layer.input}, output);
+        }
+        add(winogradStep(layer, kernel, bias, window.from, plan_.engine), {layer.input}, output);
+        plan_.steps.push_back(
+            {activationStep(layer.activation, dims, plan_.engine), {output.buffer}, output.buffer});
+        return output;
+    }
+
+    /// The sum lands on top of the residual, which spares a pass over memory; or on a copy, if it is still
+    /// needed.
+    Placement residualOf(const Convolution& layer) {
+        if (isLastRead(*layer.add) && *layer.add != layer.input) {
+            return plan_.slots[*layer.add];
+        }
+        return inAten({*layer.add}, place(dimsOf(*layer.add)),
+                      [](Tensors inputs, at::Tensor& target) { target.copy_(inputs[0]); });
+    }
+
+    Placement pool(Slot input, dnnl::algorithm kind, const Window& window) {
+        return add(poolStep(kind, window, plan_.engine), {input}, place(window.output(window.from[1])));
+    }
+
+    /// For a layer that keeps one in `narrowing` of the channels, and whose rounding in ATen could depend on
+    /// an image's place in the batch or on its address.
+    Placement imageByImage(const Layer& layer, Slot input, memory::dim narrowing) {
+        memory::dims dims = dimsOf(input);
+        dims[1] /= narrowing;
+        return inAten({input}, place(dims), [layer](Tensors inputs, at::Tensor& target) {
+            constexpr std::int64_t floatsInCacheLine = 16;
+            for (std::int64_t index = 0; index < target.size(0); ++index) {
+                const at::Tensor view = inputs[0].narrow(0, index, 1);
+                const at::Tensor image = view.numel() % floatsInCacheLine == 0 ? view : view.clone();
+                target.narrow(0, index, 1).copy_(runLayer(layer, {&image, 1}, {}));
+            }
+        });
+    }
+
+    Placement inAten(const std::vector<Slot>& inputs, const Placement& output,
+                     std::function<void(Tensors, at::Tensor&)> work) {
+        std::vector<memory::dims> shapes;
+        shapes.reserve(inputs.size());
+        for (const Slot input : inputs) {
+            shapes.push_back(dimsOf(input));
+        }
+        return add(atenStep(std::move(shapes), output.dims, std::move(work)), inputs, output);
+    }
+
+    Placement add(Step step, const std::vector<Slot>& inputs, const Placement& output) {
+        plan_.scratchBytes = std::max(plan_.scratchBytes, step.scratchBytes);
+        plan_.steps.push_back({.step = std::move(step), .targetBuffer = output.buffer});
+        for (const Slot input : inputs) {
+            plan_.steps.back().sourceBuffers.push_back(plan_.slots[input].buffer);
+        }
         return output;
     }
 
     /// Of the layer being compiled. No buffer is let yet when the input is placed.
     std::size_t layerIndex() const { return plan_.slots.size() - 1; }
-
-    void addStep(Step step, const Placement& input, const Placement& output) {
-        plan_.scratchBytes = std::max(plan_.scratchBytes, step.scratchBytes);
-        plan_.steps.push_back({std::move(step), input.buffer, output.buffer});
-    }
+    bool isLastRead(Slot slot) const { return lastReaders_[slot] == layerIndex(); }
+    const memory::dims& dimsOf(Slot slot) const { return plan_.slots[slot].dims; }
 
     OneDnnPlan& plan_;
     const Weights& weights_;
@@ -134,10 +196,6 @@ private:
 };
 
 } // namespace
-
-memory::desc OneDnnPlan::Placement::desc() const {
-    return {dims, f32, memory::format_tag::nhwc};
-}
 
 OneDnnPlan::OneDnnPlan(const NativeModel& folded, std::size_t batch, PixelSize size) {
     const ThreadLimit oneThread(1);

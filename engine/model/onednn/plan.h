@@ -9,17 +9,15 @@ namespace oodscope {
 /// A network compiled to oneDNN primitives for one batch shape. Immutable, so all lanes share it.
 struct OneDnnPlan {
 
-    /// A channels-last activation, and which of a lane's buffers holds it.
+    /// A channels-last value, and which of a lane's buffers holds it.
     struct Placement {
         dnnl::memory::dims dims; ///< Images, channels, height, width.
         std::size_t buffer = 0;
-
-        dnnl::memory::desc desc() const;
     };
 
     struct PlacedStep {
         Step step;
-        std::size_t sourceBuffer = 0;
+        std::vector<std::size_t> sourceBuffers;
         std::size_t targetBuffer = 0;
     };
 

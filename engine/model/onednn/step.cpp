@@ -1,6 +1,16 @@
 #include "model/onednn/step.h"
 
+#include <ATen/ops/from_blob.h>
+
 namespace oodscope {
+
+dnnl::memory::desc descOf(const dnnl::memory::dims& dims) {
+    return {dims, dnnl::memory::data_type::f32, dnnl::memory::format_tag::nhwc};
+}
+
+at::Tensor viewOf(float* values, const dnnl::memory::dims& dims) {
+    return at::from_blob(values, dims, {dims[1] * dims[2] * dims[3], 1, dims[1] * dims[3], dims[1]});
+}
 
 dnnl::primitive_attr sharedByLanes() {
     dnnl::primitive_attr attributes;
@@ -22,17 +32,31 @@ dnnl::memory packed(const at::Tensor& tensor, const dnnl::memory::desc& stored,
 Step stepOf(const dnnl::primitive_desc_base& description, std::unordered_map<int, dnnl::memory> constants) {
     auto run = [primitive = dnnl::primitive(description.get()), constants = std::move(constants),
                 from = description.src_desc(0), to = description.dst_desc(0),
-                spare = description.scratchpad_desc()](const dnnl::stream& stream, float* source,
-                                                       float* target, std::byte* scratch) {
+                spare = description.scratchpad_desc()](const dnnl::stream& stream,
+                                                       std::span<float* const> sources, float* target,
+                                                       std::byte* scratch) {
         const dnnl::engine engine = stream.get_engine();
         auto arguments = constants;
-        arguments[DNNL_ARG_SRC] = {from, engine, source};
+        arguments[DNNL_ARG_SRC] = {from, engine, sources.front()};
         arguments[DNNL_ARG_DST] = {to, engine, target};
         arguments[DNNL_ARG_SCRATCHPAD] = {spare, engine, scratch};
         // On a CPU it has finished when it returns.
         primitive.execute(stream, arguments);
     };
     return {std::move(run), description.scratchpad_desc().get_size()};
+}
+
+Step atenStep(std::vector<dnnl::memory::dims> inputs, dnnl::memory::dims output,
+              std::function<void(std::span<const at::Tensor>, at::Tensor&)> work) {
+    return {[inputs = std::move(inputs), output = std::move(output), work = std::move(work)](
+                const dnnl::stream&, std::span<float* const> sources, float* target, std::byte*) {
+        std::vector<at::Tensor> views(inputs.size());
+        for (std::size_t index = 0; index < inputs.size(); ++index) {
+            views[index] = viewOf(sources[index], inputs[index]);
+        }
+        at::Tensor result = viewOf(target, output);
+        work(views, result);
+    }};
 }
 
 } // namespace oodscope

@@ -4,15 +4,22 @@
 #include <dnnl.hpp>
 
 #include <functional>
+#include <span>
 #include <unordered_map>
 
 namespace oodscope {
 
 /// One layer, ready to run on any lane's buffers.
 struct Step {
-    std::function<void(const dnnl::stream&, float* source, float* target, std::byte* scratch)> run;
+    std::function<void(const dnnl::stream&, std::span<float* const> sources, float* target,
+                       std::byte* scratch)>
+        run;
     std::size_t scratchBytes = 0;
 };
+
+/// A channels-last value, from its images, channels, height and width.
+dnnl::memory::desc descOf(const dnnl::memory::dims& dims);
+at::Tensor viewOf(float* values, const dnnl::memory::dims& dims);
 
 /// True fp32, and scratch memory from the caller, so that lanes can share a primitive.
 dnnl::primitive_attr sharedByLanes();
@@ -23,5 +30,9 @@ dnnl::memory packed(const at::Tensor& tensor, const dnnl::memory::desc& stored,
 
 Step stepOf(const dnnl::primitive_desc_base& description,
             std::unordered_map<int, dnnl::memory> constants = {});
+
+/// For the light layers, where oneDNN has nothing to gain. `work` gets views of the lane's buffers.
+Step atenStep(std::vector<dnnl::memory::dims> inputs, dnnl::memory::dims output,
+              std::function<void(std::span<const at::Tensor>, at::Tensor&)> work);
 
 } // namespace oodscope

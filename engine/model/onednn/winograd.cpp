@@ -39,9 +39,9 @@ bool suitsWinograd(const Convolution& layer, const at::Tensor& kernel, const mem
         return channels % winograd::channelsAtOnce == 0 && channels <= mostChannels;
     };
     constexpr std::int64_t fewestTiles = 16;
-    return kernel.size(2) == 3 && layer.stride == 1 && layer.groups == 1 && suits(kernel.size(0)) &&
-           suits(kernel.size(1)) && std::min(input[2], input[3]) >= winograd::tileSide &&
-           tileCount(input) >= fewestTiles;
+    return kernel.size(2) == 3 && layer.stride == 1 && layer.groups == 1 && layer.padding != Padding::None &&
+           !(layer.add && layer.addsLast) && suits(kernel.size(0)) && suits(kernel.size(1)) &&
+           std::min(input[2], input[3]) >= winograd::tileSide && tileCount(input) >= fewestTiles;
 }
 
 Step winogradStep(const Convolution& layer, const at::Tensor& kernel, const at::Tensor& bias,
@@ -60,16 +60,17 @@ Step winogradStep(const Convolution& layer, const at::Tensor& kernel, const at::
         description,
         {{DNNL_ARG_WEIGHTS, packed(transformKernel(kernel), stored, description.weights_desc(), engine)}});
 
-    auto run = [=, addsToTarget = layer.add.has_value(), relu = layer.relu](
-                   const dnnl::stream& stream, float* source, float* target, std::byte* scratch) {
+    auto run = [=, addsToTarget = layer.add.has_value(), relu = layer.activation == Activation::Relu](
+                   const dnnl::stream& stream, std::span<float* const> sources, float* target,
+                   std::byte* scratch) {
         auto* patches = reinterpret_cast<float*>(scratch);
         float* products = patches + planes * rows * inputs;
         auto* spare = reinterpret_cast<std::byte*>(products + planes * rows * outputs);
         for (std::int64_t first = 0; first < tiles; first += rows) {
             const std::int64_t count = std::min(rows, tiles - first);
-            winograd::transformInput(source, {input[2], input[3], inputs, first, count, rows * inputs},
-                                     patches);
-            multiply.run(stream, patches, products, spare);
+            winograd::transformInput(sources.front(),
+                                     {input[2], input[3], inputs, first, count, rows * inputs}, patches);
+            multiply.run(stream, {&patches, 1}, products, spare);
             winograd::transformOutput(products, {input[2], input[3], outputs, first, count, rows * outputs},
                                       {bias.const_data_ptr<float>(), addsToTarget, relu}, target);
         }

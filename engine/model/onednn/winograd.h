@@ -11,7 +11,7 @@ namespace oodscope {
 /// `input` is images, channels, height and width.
 bool suitsWinograd(const Convolution& layer, const at::Tensor& kernel, const dnnl::memory::dims& input);
 
-/// A residual must be in the target already.
+/// A residual must be in the target already. Of the activations, it applies only ReLU.
 Step winogradStep(const Convolution& layer, const at::Tensor& kernel, const at::Tensor& bias,
                   const dnnl::memory::dims& input, const dnnl::engine& engine);
 

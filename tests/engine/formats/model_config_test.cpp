@@ -7,7 +7,7 @@ namespace {
 std::optional<ModelConfig> configIn(const QString& contents) {
     const ScratchFolder scratch;
     writeFile(scratch / "config.json", contents.toStdString());
-    return readTimmConfig(scratch / "config.json");
+    return readHubConfig(scratch.path());
 }
 
 QString withSettings(const QString& settings) {
@@ -29,7 +29,7 @@ class ModelConfigTest : public QObject {
 
 private slots:
     void readsWhatTimmWrote() {
-        const auto config = readTimmConfig(fixture("formats/timm-config.json"));
+        const auto config = configIn(QString::fromStdString(readFile(fixture("formats/timm-config.json"))));
         QCOMPARE(described(config),
                  "224x224 px, crop 0.95, bicubic, mean 0.485,0.456,0.406, std 0.229,0.224,0.225, RGB");
         QCOMPARE(config->architecture, "resnet18");
@@ -50,8 +50,13 @@ private slots:
         QCOMPARE(config->classes, (ClassList{{.shown = "a"}}));
     }
 
+    void squashesBeforeItCrops() {
+        const auto config = configIn(withSettings(R"("crop_mode": "squash", "crop_pct": 0.9)"));
+        VERIFY_CONTAINS(QString::fromStdString(described(config)), "squash 0.9");
+    }
+
     void passesOverOtherProgramsFiles() {
-        QVERIFY(!readTimmConfig(fixture("formats/absent.json")));
+        QVERIFY(!readHubConfig(fixture("formats")));
         for (const char* other : {R"({"architectures": ["ResNetForImageClassification"]})",
                                   R"({"architecture": "mine", "epochs": 3})", "[1]", "rate = 0.1", ""}) {
             QVERIFY2(!configIn(other), other);
@@ -62,15 +67,12 @@ private slots:
         QTest::addColumn<QString>("contents");
         QTest::newRow("lanczos") << withSettings(R"("interpolation": "lanczos")");
         QTest::newRow("border") << withSettings(R"("crop_mode": "border", "crop_pct": 1)");
-        QTest::newRow("squash") << withSettings(R"("crop_mode": "squash", "crop_pct": 0.9)");
         QTest::newRow("The crop must") << withSettings(R"("crop_pct": 1.15)");
         QTest::newRow("4 input channels") << withSettings(R"("input_size": [4, 224, 224])");
         QTest::newRow("input_size") << withSettings(R"("input_size": [3, 4294967520, 224])");
         QTest::newRow("mean") << withSettings(R"("mean": [0.5, 0.5])");
         QTest::newRow("std") << withSettings(R"("std": "wide")");
         QTest::newRow("label_offset") << withSettings(R"("label_offset": 1)");
-        QTest::newRow("act_layer") << withSettings(R"(}, "model_args": {"act_layer": "silu")");
-        QTest::newRow("avgmax") << withSettings(R"(}, "model_args": {"global_pool": "avgmax")");
         QTest::newRow("not valid JSON") << withSettings("").chopped(1);
     }
 
@@ -79,6 +81,16 @@ private slots:
         const QString message = messageOf([&] { configIn(contents); });
         VERIFY_CONTAINS(message, QTest::currentDataTag());
         QVERIFY(message.startsWith("config.json "));
+    }
+
+    void passesOnWhatCannotBeRunFromWeights() {
+        const auto obstacle = [](const QString& argument) {
+            return QString::fromStdString(
+                configIn(withSettings(R"(}, "model_args": {)" + argument))->network.obstacle);
+        };
+        VERIFY_CONTAINS(obstacle(R"("act_layer": "silu")"), "act_layer");
+        VERIFY_CONTAINS(obstacle(R"("global_pool": "avgmax")"), "avgmax");
+        QCOMPARE(obstacle(R"("drop_rate": 0.1)"), "");
     }
 
     void ourRecordKeepsEverything() {

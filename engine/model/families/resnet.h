@@ -5,7 +5,7 @@
 
 #include <string_view>
 
-// He et al., "Deep Residual Learning for Image Recognition", CVPR 2016, under torchvision's tensor names.
+// He et al., "Deep Residual Learning for Image Recognition", CVPR 2016.
 namespace oodscope {
 
 struct ResNetStage {
@@ -25,9 +25,17 @@ struct ResNetSpec {
     std::string projection; ///< What a shortcut with weights is called; empty for parameter-free ones.
     Head head;
 
+    // He et al., "Bag of Tricks for Image Classification", CVPR 2019: ResNet-C has the first, and -D both.
+    std::vector<std::int64_t> deepStem; ///< The first two of three 3×3 convolutions that replace the 7×7.
+    bool pooledShortcuts = false;
+
+    bool stridesFirstStage = false;
+    bool stridesBeforeBottleneck = false;
+
     PixelSize usualInput() const { return imageNetStem ? PixelSize{224, 224} : PixelSize{32, 32}; }
 };
 
+/// Under torchvision's tensor names.
 Network buildResNet(const ResNetSpec& spec);
 
 /// "resnet8", "resnet14", "resnet20"… in CIFAR's form; "resnet18", "resnet34" and "resnet50" in ImageNet's.

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "model/network.h"
+#include "model/onednn/step.h"
+
+// The steps that are one oneDNN primitive each. Shapes are images, channels, height and width.
+namespace oodscope {
+
+/// Where a square kernel stops on an image.
+struct Window {
+    Window(const dnnl::memory::dims& input, std::int64_t kernel, std::int64_t step, Padding padding);
+
+    dnnl::memory::dims output(std::int64_t channels) const {
+        return {from[0], channels, down.stops, across.stops};
+    }
+
+    dnnl::memory::dims from;
+    std::int64_t side;
+    std::int64_t stride;
+    Sweep down;
+    Sweep across;
+};
+
+/// A residual must be in the target already.
+Step convolutionStep(const Convolution& layer, const at::Tensor& kernel, const at::Tensor& bias,
+                     const Window& window, const dnnl::engine& engine);
+
+Step poolStep(dnnl::algorithm kind, const Window& window, const dnnl::engine& engine);
+
+Step activationStep(Activation activation, const dnnl::memory::dims& dims, const dnnl::engine& engine);
+
+Step layerNormStep(const at::Tensor& scale, const at::Tensor& shift, double epsilon,
+                   const dnnl::memory::dims& dims, const dnnl::engine& engine);
+
+} // namespace oodscope
