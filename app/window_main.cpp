@@ -17,8 +17,9 @@ int main(int argc, char** argv) {
     parser.addVersionOption();
     const QCommandLineOption demo("demo", "Open the embedded demo.");
     parser.addOption(demo);
-    parser.addPositionalArgument("paths", "A model and folders of images, as if dropped.",
-                                 "[MODEL] [FOLDER...]");
+    parser.addPositionalArgument(
+        "paths", "A model and folders of images, as if dropped. A model may be hf:owner/name.",
+        "[MODEL] [FOLDER...]");
     parser.process(application);
 
     oodscope::installTheme(application);

@@ -4,6 +4,7 @@
 #include "ui/common/wording.h"
 #include "ui/exporting.h"
 #include "ui/opening/file_dialogs.h"
+#include "ui/opening/hub_dialog.h"
 #include "ui/opening/open_paths.h"
 #include "ui/sidebar/model_settings_dialog.h"
 #include "ui/state/readings.h"
@@ -47,7 +48,8 @@ void showAbout(QWidget* parent) {
                  "</b><br>Out-of-distribution inspection of image classifiers.");
     box->setInformativeText(
         "This is free software under the GNU General Public License, version 3 or later. It comes with no "
-        "warranty.\n\nBuilt with Qt, QCustomPlot, LibTorch and OpenCV. The demo’s clothes are from "
+        "warranty.\n\nBuilt with Qt, QCustomPlot, LibTorch, ONNX Runtime and OpenCV. The demo’s clothes are "
+        "from "
         "Fashion-MNIST, by Zalando, under the MIT licence.");
     showDialog(box);
 }
@@ -103,11 +105,13 @@ private:
         };
         commands_.openModel = add(menu, "openModel", "&Open model file…", QKeySequence::Open, [=] {
             askForFile(window, "Open a model",
-                       "Models (*.safetensors *.pt *.pth *.th *.bin *.ckpt *.tar *.ts)", openModel);
+                       "Models (*.safetensors *.onnx *.pt *.pth *.th *.bin *.ckpt *.tar *.ts)", openModel);
         });
         add(menu, "openModelFolder", "Open model &folder…", QKeySequence("Ctrl+Shift+O"), [=] {
             askForFolder(window, "Open a folder with a model’s configuration and weights", openModel);
         });
+        add(menu, "openFromHub", "Open from Hu&gging Face…", QKeySequence("Ctrl+Shift+H"),
+            [=] { askForHubModel(window, openModel); });
         add(
             menu, "openClasses", "Open class &names…", {},
             [=] {

@@ -4,7 +4,9 @@ namespace oodscope {
 namespace {
 
 void addModel(CLI::App& app, ModelRequest& model) {
-    app.add_option("model", model.path, "A checkpoint, a TorchScript file or a timm model's folder")
+    app.add_option(
+           "model", model.path,
+           "A checkpoint, a TorchScript or ONNX file, a Hugging Face folder, or hf:owner/name[@revision]")
         ->required()
         ->type_name("PATH");
     addDevice(app, model.device);

@@ -62,8 +62,7 @@ void scoreAndReport(Session& session, Session* second, const ResultOptions& opti
 
 void openPaused(Session& session, ModelRequest model) {
     session.pause();
-    session.openModel(std::move(model));
-    settled(session);
+    opened(session, std::move(model));
 }
 
 } // namespace
@@ -85,8 +84,7 @@ void run(const DemoCommand& command) {
 
 void run(const InfoCommand& command) {
     Session session;
-    session.openModel(command.model);
-    printModelDetails(std::cout, *settled(session));
+    printModelDetails(std::cout, *opened(session, command.model));
 }
 
 void run(const ScoreCommand& command) {

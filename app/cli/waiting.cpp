@@ -2,6 +2,7 @@
 
 #include "app/cli/table.h"
 #include "core/error.h"
+#include "pipeline/hub_names.h"
 
 #include <chrono>
 #include <format>
@@ -12,6 +13,9 @@ namespace oodscope {
 namespace {
 
 std::string lineFor(const Progress& progress) {
+    if (progress.activity == Activity::LoadingModel) {
+        return "Loading " + printable(progress.subject);
+    }
     if (progress.activity == Activity::Analysing) {
         return std::format("Working out {}: {:.0f} %", printable(progress.subject), 100 * progress.analysed);
     }
@@ -23,22 +27,7 @@ std::string lineFor(const Progress& progress) {
     return line;
 }
 
-} // namespace
-
-SnapshotPtr settled(Session& session) {
-    SnapshotPtr snapshot = session.wait();
-    if (snapshot->refusals.empty()) {
-        return snapshot;
-    }
-    const Refusal& refusal = snapshot->refusals.front();
-    if (refusal.causedByInput) {
-        throw InputError(refusal.message);
-    }
-    throw std::runtime_error(refusal.message);
-}
-
-SnapshotPtr finish(Session& session, const std::function<void(const Snapshot&)>& check) {
-    session.resume();
+SnapshotPtr waitWithProgress(Session& session, const std::function<void(const Snapshot&)>& check) {
     auto result = std::async(std::launch::async, settled, std::ref(session));
     // Whole lines, ever further apart, so that a terminal and a log file both stay readable.
     using std::chrono::seconds;
@@ -56,6 +45,31 @@ SnapshotPtr finish(Session& session, const std::function<void(const Snapshot&)>&
     SnapshotPtr snapshot = result.get();
     check(*snapshot);
     return snapshot;
+}
+
+} // namespace
+
+SnapshotPtr settled(Session& session) {
+    SnapshotPtr snapshot = session.wait();
+    if (snapshot->refusals.empty()) {
+        return snapshot;
+    }
+    const Refusal& refusal = snapshot->refusals.front();
+    if (refusal.causedByInput) {
+        throw InputError(refusal.message);
+    }
+    throw std::runtime_error(refusal.message);
+}
+
+SnapshotPtr opened(Session& session, ModelRequest model) {
+    const bool mayDownload = isHubModel(model.path);
+    session.openModel(std::move(model));
+    return mayDownload ? waitWithProgress(session, [](const Snapshot&) {}) : settled(session);
+}
+
+SnapshotPtr finish(Session& session, const std::function<void(const Snapshot&)>& check) {
+    session.resume();
+    return waitWithProgress(session, check);
 }
 
 } // namespace oodscope

@@ -2,11 +2,15 @@
 
 #include "core/image_names.h"
 #include "formats/threshold_marker.h"
-#include "model/files/load_model.h"
+#include "model/files/model_folder.h"
+#include "pipeline/hub_names.h"
 
 namespace oodscope {
 
 PathKind kindOf(const std::filesystem::path& path) {
+    if (isHubModel(path)) {
+        return PathKind::Model;
+    }
     std::error_code unreadable;
     if (std::filesystem::is_directory(path, unreadable)) {
         return weightsInFolder(path) ? PathKind::Model : PathKind::ImageFolder;

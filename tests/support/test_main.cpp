@@ -7,10 +7,12 @@ int main(int argc, char** argv) {
     if (!qEnvironmentVariableIsSet("QT_QPA_PLATFORM")) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
     }
-    // No test may touch the user's own cache or settings.
+    // No test may touch the user's own cache, settings or token, nor the network.
     const QTemporaryDir home;
     qputenv("OODSCOPE_CACHE", home.filePath("cache").toUtf8());
     qputenv("XDG_CONFIG_HOME", home.filePath("config").toUtf8());
+    qputenv("HF_HUB_OFFLINE", "1");
+    qputenv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1");
 
     const QApplication application(argc, argv);
     QStringList arguments = QApplication::arguments();

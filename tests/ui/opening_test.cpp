@@ -54,6 +54,30 @@ private slots:
         QVERIFY(ui.find<QWidget>("welcome")->isVisible());
     }
 
+    void opensAHubModelByItsNameOrItsPage() {
+        const ScratchFolder cache;
+        const std::string commit(40, 'a');
+        writeFile(cache / "models--owner--net.json/refs/main", commit);
+        writeFile(cache / "models--owner--net.json/snapshots" / commit / "model.onnx",
+                  readFile(fixture("exported/softmax.onnx")));
+        qputenv("HF_HUB_CACHE", cache.path().c_str());
+        WindowDriver ui;
+        ui.trigger("openFromHub");
+        auto* name = ui.find<QLineEdit>("hubName");
+        QTest::keyClicks(name, "net");
+        QTest::keyClick(name, Qt::Key_Return);
+        QVERIFY(name->isVisible());
+        name->setText(" https://huggingface.co/owner/net.json/tree/main ");
+        QTest::keyClick(name, Qt::Key_Return);
+        ui.settle();
+        QCOMPARE(ui.snapshot().model.value().name, "owner/net.json");
+
+        ui.trigger("closeAll");
+        ui.window().openPaths({"hf:owner/net.json"});
+        ui.settle();
+        QCOMPARE(ui.tableRow("modelFacts", "Classes"), QStringList{"4"});
+    }
+
     void eachZoneGivesItsRole() {
         const ScratchFolder scratch;
         WindowDriver ui;

@@ -41,7 +41,7 @@ WelcomePage::WelcomePage(const Commands& commands) {
     QLabel* formats =
         makeLabel(Look::Muted, "See which images the model does not know, whether its confidence "
                                "can be believed, and where to set the cut.\nModels may be "
-                               "safetensors, PyTorch checkpoints or TorchScript. A text file of "
+                               "safetensors, PyTorch checkpoints, TorchScript or ONNX. A text file of "
                                "class names can come along.");
     for (QLabel* label : {logo, title, formats}) {
         label->setAlignment(Qt::AlignCenter);

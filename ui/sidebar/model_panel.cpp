@@ -29,7 +29,7 @@ ModelPanel::ModelPanel(SharedState& state, QAction* editSettings)
 
 void ModelPanel::refresh() {
     const auto& model = state_.snapshot()->model;
-    setHint(model ? QString() : "Drop a safetensors, PyTorch or TorchScript file.");
+    setHint(model ? QString() : "Drop a safetensors, PyTorch, TorchScript or ONNX file.");
     if (!model) {
         return;
     }

@@ -3,7 +3,6 @@
 #include "core/class_list.h"
 #include "core/device_choice.h"
 #include "core/model_info.h"
-#include "model/files/model_folder.h"
 #include "model/runnable.h"
 
 #include <filesystem>
