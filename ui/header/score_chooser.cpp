@@ -2,6 +2,7 @@
 
 #include "ui/common/widgets.h"
 #include "ui/common/wording.h"
+#include "ui/theme/theme.h"
 
 #include <QAbstractItemView>
 #include <QStandardItemModel>
@@ -64,6 +65,12 @@ void ScoreChooser::refresh() {
         item->setText(reason.isEmpty() ? shown(score.title) : shown(score.title) + " — " + reason);
         item->setToolTip(plainToolTip((shown(score.summary) + '\n' + reason).trimmed()));
         item->setEnabled(score.unavailable.empty());
+    }
+    for (int row = 0; row < count(); ++row) {
+        // Headings cannot be chosen either, but must not look like unavailable scores.
+        if (!itemData(row).isValid()) {
+            setItemData(row, colours().text, Qt::ForegroundRole);
+        }
     }
     view()->setMinimumWidth(std::clamp(view()->sizeHintForColumn(0) + 24, 22 * fontMetrics().height(),
                                        40 * fontMetrics().height()));

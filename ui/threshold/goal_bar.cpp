@@ -49,11 +49,16 @@ GoalBar::GoalBar(SharedState& state)
     outlierRate_->setSuffix(" % outliers");
     cost_->setPrefix("cost ");
     cost_->setSuffix({});
-    cost_->setRange(0.1, 9999);
+    cost_->setRange(0.1, 999.9);
     showNumber(share_, 100 * KeepShare().share);
     showNumber(error_, 100 * CapError().error);
     showNumber(outlierRate_, 100 * LeastCost().outlierRate);
     showNumber(cost_, LeastCost().acceptedOutlierCost);
+    // Their own hints leave so much room that the widest goal would push the panels beside it apart.
+    for (QDoubleSpinBox* box : {share_, error_, outlierRate_, cost_}) {
+        const QString widest = box->prefix() + box->textFromValue(box->maximum()) + box->suffix();
+        box->setFixedWidth(fontMetrics().horizontalAdvance(widest) + 32);
+    }
     setLayout(makeRow({makeLabel(Look::Muted, "Goal"), kind_, share_, error_, outlierRate_, cost_}));
 
     connect(kind_, &QComboBox::activated, this, &GoalBar::aim);

@@ -14,7 +14,7 @@ RiskPlot::RiskPlot(SharedState& state)
     usePercentTicks(yAxis);
     xAxis->setRange(-0.02, 1.02);
     xAxis->setLabel("Labelled ID images accepted (coverage)");
-    yAxis->setLabel("Error among them (risk)");
+    yAxis->setLabel("Error (risk)");
 }
 
 void RiskPlot::display(const CutStudy& study) {
