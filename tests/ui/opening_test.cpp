@@ -315,6 +315,7 @@ private slots:
         VERIFY_CONTAINS(ui.text("ruleAlarm"), "far more often than ID was: strangers");
         QCOMPARE(flaggedStrangers(), flagged);
         VERIFY_CONTAINS(ui.text("counts", ui.find<QWidget>("set:strangers")), "by chance");
+        VERIFY_NEAR(ui.find<QDoubleSpinBox>("keep")->value(), 90, 1);
         ui.state().cutAt(cut + 1);
         QCOMPARE(*ui.state().threshold(), cut);
 
@@ -339,8 +340,8 @@ private slots:
         VERIFY_NEAR(numberIn(ui.figure("tnr")), 43.3, 0.101);
         QCOMPARE(ui.figure("idKept"), "95.0 %");
         ui.showTab("Calibration");
-        QCOMPARE(ui.figure("ece"), "0.0532");
-        QCOMPARE(ui.tableRow("calibrationFigures", "Accuracy"), QStringList{"91.73 %"});
+        QCOMPARE(ui.tableRow("calibrationFigures", "ECE").value(0), "0.0532");
+        QCOMPARE(ui.tableRow("calibrationFigures", "Accuracy").value(0), "91.73 %");
     }
 };
 

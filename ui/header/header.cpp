@@ -139,9 +139,8 @@ void Header::showThreshold() {
     const ThresholdGoal goal = setting.goal();
     const auto& verdicts = state_.verdicts();
     const auto* asked = std::get_if<KeepShare>(&goal);
-    const double share = asked != nullptr ? asked->share
-                         : verdicts       ? verdicts->idKept.value_or(defaultKeep)
-                                          : defaultKeep;
+    const auto kept = snapshot.rule ? snapshot.rule->idKept : verdicts ? verdicts->idKept : std::nullopt;
+    const double share = asked != nullptr ? asked->share : kept.value_or(defaultKeep);
     // Setting the same value again would wipe out what the user is typing.
     if (const double percent = std::round(1000 * share) / 10; std::abs(keep_->value() - percent) > 0.01) {
         const QSignalBlocker blocker(keep_);
