@@ -1,5 +1,7 @@
 #include "model/files/native_model.h"
 
+#include "core/text.h"
+#include "formats/hash.h"
 #include "model/files/stored_weights.h"
 #include "model/heads.h"
 #include "model/native_executor.h"
@@ -8,8 +10,24 @@
 #include <algorithm>
 
 namespace oodscope {
+namespace {
 
 namespace fs = std::filesystem;
+
+/// The same weights compute something else under another configuration, and must not share cached outputs.
+std::string hashWith(const std::string& fileHash, const StatedNetwork& stated) {
+    // Every field by name, so that a new one cannot be forgotten here.
+    const auto& [kind, obstacle, hasClassifier, activation, epsilon, heads, averages, pads, stridesFirst,
+                 stridesEarly] = stated;
+    std::string text = fileHash + "\n" + kind + "\n" + activation;
+    for (const std::optional<double>& value : std::initializer_list<std::optional<double>>{
+             epsilon, heads, averages, pads, stridesFirst, stridesEarly}) {
+        text += "\n" + (value ? exactText(*value) : std::string());
+    }
+    return hexOf(digestOf(std::as_bytes(std::span(text))));
+}
+
+} // namespace
 
 bool hasHubName(const fs::path& file) {
     return std::ranges::find(hubWeightNames, file.filename()) != hubWeightNames.end();
@@ -47,6 +65,9 @@ Runnable openNativeModel(const ModelFile& contents, const ModelConfig& config,
         info.decomposition = info.layout.decomposed ? Decomposition::Trained : Decomposition::Derived;
     }
     info.notes = recognised.notes;
+    if (!config.network.isBare() && !configFromMetadata(contents.weights.metadata)) {
+        info.hash = hashWith(info.hash, config.network);
+    }
     return makeRunnable(recognised.model, info.preprocessing, device);
 }
 

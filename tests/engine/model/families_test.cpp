@@ -229,6 +229,14 @@ private slots:
         QCOMPARE(info.decomposition, Decomposition::None);
         QCOMPARE(info.preprocessing.size, (PixelSize{56, 56}));
         QCOMPARE(info.preprocessingOrigin, PreprocessingOrigin::Model);
+
+        // Cached outputs are kept under the hash.
+        QJsonObject config = network["config"].toObject();
+        config["num_attention_heads"] = 2;
+        test::writeFile(folder / "config.json", QJsonDocument(config).toJson().toStdString());
+        const ModelInfo other = loadModel(folder.path(), {}, {DeviceChoice::Kind::Cpu}).info;
+        QVERIFY(other.checkRows != info.checkRows);
+        QVERIFY(other.hash != info.hash);
     }
 };
 OODSCOPE_TEST(FamiliesTest)
