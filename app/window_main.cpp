@@ -18,8 +18,8 @@ int main(int argc, char** argv) {
     const QCommandLineOption demo("demo", "Open the embedded demo.");
     parser.addOption(demo);
     parser.addPositionalArgument(
-        "paths", "A model and folders of images, as if dropped. A model may be hf:owner/name.",
-        "[MODEL] [FOLDER...]");
+        "paths", "A model, folders, images and labels, as if dropped. A model may be hf:owner/name.",
+        "[MODEL] [FOLDER...] [IMAGE...]");
     parser.process(application);
 
     oodscope::installTheme(application);

@@ -8,7 +8,6 @@
 #include "ui/opening/open_paths.h"
 #include "ui/sidebar/model_settings_dialog.h"
 #include "ui/state/readings.h"
-#include "ui/status/problems_dialog.h"
 #include "ui/theme/theme.h"
 
 #include <QActionGroup>
@@ -137,12 +136,35 @@ private:
                              [state, role](const auto& folder) { state->addFolder(folder, role); });
             })->setToolTip(plainToolTip(roleExplanation(role)));
         }
+        addOwnFiles(menu);
 
         menu->addSeparator();
         commands_.openDemo = add(menu, "openDemo", "&Demo with the DeConf-C model", QKeySequence("Ctrl+D"),
                                  [state] { state->session().openDemo(demoArchive(), DemoModel::DeConf); });
         add(menu, "openPlainDemo", "Demo with its &plain twin", QKeySequence("Ctrl+Shift+D"),
             [state] { state->session().openDemo(demoArchive(), DemoModel::Plain); });
+    }
+
+    void addOwnFiles(QMenu* menu) {
+        QMainWindow* window = window_;
+        SharedState* state = state_;
+        add(menu, "addDataset", "Add data&set…", {}, [=] {
+            askForFolder(window, "Add a folder with train, val and test",
+                         [state](const auto& folder) { openAll(*state, {folder}, std::nullopt); });
+        });
+        add(menu, "addImages", "Add &images…", QKeySequence("Ctrl+I"), [=] {
+            askForFiles(window, "Add images to judge",
+                        "Images (*.jpg *.jpeg *.png *.webp *.tif *.tiff *.bmp *.gif *.avif)",
+                        [state](Paths files) { state->addFiles(std::move(files), Role::Audit); });
+        });
+        add(menu, "openLabels", "Open &labels…", {}, [=] {
+            askForFile(window, "Open labels", "Label files (*.csv *.tsv *.txt)",
+                       [state](const auto& file) { state->session().openLabels(file); });
+        });
+        add(
+            menu, "resetLabels", "&Reset labels", {}, [state] { state->session().openLabels({}); },
+            std::not_fn(isEmpty))
+            ->setToolTip("Go back to sub-folders, with no label file and no accepted mapping.");
     }
 
     void addLeaving(QMenu* menu) {
@@ -208,7 +230,6 @@ private:
     }
 
     void addView(QMenu* menu) {
-        QMainWindow* window = window_;
         SharedState* state = state_;
         commands_.tabs = menu->addMenu("&Go to");
         menu->addSeparator();
@@ -217,13 +238,11 @@ private:
         makeExclusive({commands_.asGrid, commands_.asTable}, 0);
         menu->addSeparator();
         add(menu, "clearFilter", "&Clear the filter", Qt::Key_Escape, [state] { state->setFilter({}); });
-        commands_.problems = add(
-            menu, "problems", "&Failed and skipped files…", {},
-            [=] { showDialog(new ProblemsDialog(*state, window)); },
-            [](const Snapshot& snapshot) {
-                const SetCounts counts = totalCounts(snapshot);
-                return counts.failed + counts.skipped > 0;
-            });
+        commands_.problems = add(menu, "problems", "&Problems", QKeySequence("Ctrl+Shift+M"), {},
+                                 [](const Snapshot& snapshot) {
+                                     const SetCounts counts = totalCounts(snapshot);
+                                     return counts.failed + counts.skipped > 0;
+                                 });
 
         menu->addSeparator();
         QMenu* themes = menu->addMenu("T&heme");

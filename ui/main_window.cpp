@@ -8,6 +8,9 @@
 #include "ui/opening/welcome_page.h"
 #include "ui/state/readings.h"
 #include "ui/status/banner.h"
+#include "ui/status/label_offer_bar.h"
+#include "ui/status/overlap_bar.h"
+#include "ui/status/problems_panel.h"
 #include "ui/status/rule_bar.h"
 #include "ui/status/run_status.h"
 #include "ui/work_area.h"
@@ -15,6 +18,7 @@
 #include <QAction>
 #include <QDropEvent>
 #include <QScreen>
+#include <QSplitter>
 #include <QStackedWidget>
 
 namespace oodscope {
@@ -35,10 +39,17 @@ MainWindow::MainWindow()
     pages_->addWidget(new WelcomePage(commands));
     pages_->addWidget(new WorkArea(*state_, commands));
 
-    auto* banner = new Banner;
-    QVBoxLayout* layout =
-        makeColumn({banner, new RuleBar(*state_), new TrainingQuestion(*state_), pages_}, 8);
-    layout->setStretchFactor(pages_, 1);
+    auto* banner = new Banner("banner", "Warnings");
+    auto* split = new QSplitter(Qt::Vertical);
+    split->setChildrenCollapsible(false);
+    split->setHandleWidth(8);
+    split->addWidget(pages_);
+    split->addWidget(new ProblemsPanel(*state_, commands.problems));
+    split->setStretchFactor(0, 1);
+    QVBoxLayout* layout = makeColumn({banner, new OverlapBar(*state_), new RuleBar(*state_),
+                                      new TrainingQuestion(*state_), new LabelOfferBar(*state_), split},
+                                     8);
+    layout->setStretchFactor(split, 1);
     layout->setContentsMargins(8, 4, 8, 0);
     setCentralWidget(new QWidget);
     centralWidget()->setLayout(layout);

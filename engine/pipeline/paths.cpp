@@ -1,6 +1,7 @@
 #include "pipeline/paths.h"
 
 #include "core/image_names.h"
+#include "formats/label_file.h"
 #include "formats/threshold_marker.h"
 #include "model/files/model_folder.h"
 #include "pipeline/hub_names.h"
@@ -18,6 +19,9 @@ PathKind kindOf(const std::filesystem::path& path) {
     const std::string extension = asciiLower(path.extension().string());
     if (extension == ".json" && isMarkedAsThreshold(path)) {
         return PathKind::ThresholdFile;
+    }
+    if (extension == ".csv" || extension == ".tsv" || (extension == ".txt" && startsAsLabelFile(path))) {
+        return PathKind::LabelFile;
     }
     if (extension == ".txt" || extension == ".names" || extension == ".json") {
         return PathKind::ClassList;

@@ -11,11 +11,12 @@ enum class PathKind : std::uint8_t {
            ///< word.
     ImageFolder,
     ImageFile,
+    LabelFile,     ///< A .csv or .tsv file, or a .txt file that names images.
     ClassList,     ///< A .txt or .names file, or any other .json file.
     ThresholdFile, ///< A .json file that says that it is one.
 };
 
-/// What a dropped or named path is meant as. Only a .json file is read, so it is quick.
+/// What a dropped or named path is meant as. Only a .json or .txt file is read, so it is quick.
 PathKind kindOf(const std::filesystem::path& path);
 
 } // namespace oodscope

@@ -19,7 +19,7 @@ struct ColumnFacts {
 constexpr std::array<ColumnFacts, ImageTableModel::columns> columnFacts{{
     {SortKey::Path, "Image", "The file’s path within its folder."},
     {SortKey::Set, "Set", "The folder that the image came from."},
-    {SortKey::Label, "Label", "The class that the image’s sub-folder names."},
+    {SortKey::Label, "Label", "The class that the image’s sub-folder or the label file names."},
     {SortKey::Predicted, "Predicted", "The class with the largest logit."},
     {SortKey::Score, "Verdict", "Accepted when the score is at least the threshold."},
     {SortKey::Score, "Score", "The chosen score: higher is more in-distribution."},

@@ -8,9 +8,11 @@ namespace oodscope {
 namespace {
 
 bool sameSets(const Snapshot& one, const Snapshot& other) {
-    return std::ranges::equal(one.sets, other.sets, [](const SetView& a, const SetView& b) {
-        return a.id == b.id && a.role == b.role && a.name == b.name && a.images == b.images;
-    });
+    return one.labelFile == other.labelFile &&
+           std::ranges::equal(one.sets, other.sets, [](const SetView& a, const SetView& b) {
+               return a.id == b.id && a.role == b.role && a.name == b.name && a.images == b.images &&
+                      a.fileLabels == b.fileLabels;
+           });
 }
 
 } // namespace

@@ -20,9 +20,14 @@ QString fateOf(const std::filesystem::path& path, std::optional<Role> implied) {
     case PathKind::ThresholdFile:
         return "the threshold to apply";
     case PathKind::ImageFile:
-        return "a single image: drop its folder instead";
+        return roleName(implied.value_or(Role::Audit)).toLower();
+    case PathKind::LabelFile:
+        return "labels";
     case PathKind::ImageFolder:
         break;
+    }
+    if (const Dataset dataset = datasetIn(path); !implied && !dataset.parts.empty()) {
+        return "a dataset: " + shown(describe(dataset));
     }
     return roleName(implied.value_or(proposedRole(path))).toLower();
 }
@@ -70,8 +75,8 @@ void DropOverlay::offer(const Paths& paths) {
     if (paths.size() > mostListed) {
         lines << "and " + countText(paths.size() - mostListed) + " more";
     }
-    hasFolders_ = !imageFolders(paths).empty();
-    if (hasFolders_) {
+    hasImages_ = holdsImages(paths);
+    if (hasImages_) {
         lines << QString()
               << "Or choose the role below. Was the model trained on these images? Then they are fit, never "
                  "id.";
@@ -93,12 +98,12 @@ void DropOverlay::highlight(QPoint position) {
 std::optional<Role> DropOverlay::roleAt(QPoint position) const {
     const auto found =
         std::ranges::find_if(allRoles, [&](Role role) { return zoneOf(role).contains(position); });
-    return hasFolders_ && found != allRoles.end() ? std::optional(*found) : std::nullopt;
+    return hasImages_ && found != allRoles.end() ? std::optional(*found) : std::nullopt;
 }
 
 QRect DropOverlay::mainZone() const {
     // The zones keep clear of the centre, where a careless drop lands.
-    const int bottom = hasFolders_ ? height() * 5 / 8 : height();
+    const int bottom = hasImages_ ? height() * 5 / 8 : height();
     return QRect(0, 0, width(), bottom).adjusted(zoneGap, zoneGap, -zoneGap, -zoneGap);
 }
 
@@ -113,7 +118,7 @@ void DropOverlay::paintEvent(QPaintEvent* /*event*/) {
     painter.setRenderHint(QPainter::Antialiasing);
     painter.fillRect(rect(), colours().window);
     paintZone(painter, mainZone(), "Drop here to open", plan_, !highlighted_);
-    if (hasFolders_) {
+    if (hasImages_) {
         for (const Role role : allRoles) {
             paintZone(painter, zoneOf(role), roleName(role), roleExplanation(role), highlighted_ == role);
         }

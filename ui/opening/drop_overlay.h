@@ -24,7 +24,7 @@ private:
     QRect mainZone() const;
 
     QString plan_;
-    bool hasFolders_ = false;
+    bool hasImages_ = false;
     std::optional<Role> highlighted_;
 };
 

@@ -23,6 +23,23 @@ void askForFile(QWidget* parent, const QString& title, const QString& nameFilter
     dialog->open();
 }
 
+void askForFiles(QWidget* parent, const QString& title, const QString& nameFilter,
+                 std::function<void(std::vector<std::filesystem::path>)> chosen) {
+    auto* dialog = new QFileDialog(parent, title);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFiles);
+    dialog->setNameFilters({nameFilter, "All files (*)"});
+    QObject::connect(dialog, &QFileDialog::filesSelected, parent,
+                     [chosen = std::move(chosen)](const QStringList& files) {
+                         std::vector<std::filesystem::path> paths;
+                         for (const QString& file : files) {
+                             paths.emplace_back(QFile::encodeName(file).toStdString());
+                         }
+                         chosen(std::move(paths));
+                     });
+    dialog->open();
+}
+
 void askForFolder(QWidget* parent, const QString& title, PathChosen chosen) {
     QFileDialog* dialog = makeFileDialog(parent, title, std::move(chosen));
     dialog->setFileMode(QFileDialog::Directory);

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <vector>
 
 class QWidget;
 
@@ -13,6 +14,8 @@ namespace oodscope {
 using PathChosen = std::function<void(const std::filesystem::path&)>;
 
 void askForFile(QWidget* parent, const QString& title, const QString& nameFilter, PathChosen chosen);
+void askForFiles(QWidget* parent, const QString& title, const QString& nameFilter,
+                 std::function<void(std::vector<std::filesystem::path>)> chosen);
 void askForFolder(QWidget* parent, const QString& title, PathChosen chosen);
 /// The suggested name's suffix, as in "scores.csv", is the kind of file.
 void askWhereToSave(QWidget* parent, const QString& title, const QString& suggestedName, PathChosen chosen);

@@ -28,6 +28,21 @@ std::filesystem::path onlyOne(SharedState& state, const Paths& paths, const QStr
     return paths.empty() ? std::filesystem::path() : paths.front();
 }
 
+void openFolder(SharedState& state, const std::filesystem::path& folder, std::optional<Role> role) {
+    const Dataset dataset = role ? Dataset() : datasetIn(folder);
+    if (dataset.parts.empty()) {
+        state.addFolder(folder, role.value_or(proposedRole(folder)));
+        return;
+    }
+    for (const DatasetPart& part : dataset.parts) {
+        state.addFolder(part.folder, part.role);
+    }
+    state.warn(
+        QString(
+            "“%1” looks like a dataset, so its parts were opened: %2. Their roles can be changed under Sets.")
+            .arg(shownName(folder), shown(describe(dataset))));
+}
+
 } // namespace
 
 Paths localPaths(const QMimeData& data) {
@@ -42,8 +57,11 @@ Paths localPaths(const QMimeData& data) {
     return paths;
 }
 
-Paths imageFolders(const Paths& paths) {
-    return pathsOfKind(paths, PathKind::ImageFolder);
+bool holdsImages(const Paths& paths) {
+    return std::ranges::any_of(paths, [](const auto& path) {
+        const PathKind kind = kindOf(path);
+        return kind == PathKind::ImageFolder || kind == PathKind::ImageFile;
+    });
 }
 
 std::optional<Role> roleImpliedBy(const Paths& paths) {
@@ -63,12 +81,15 @@ void openAll(SharedState& state, const Paths& paths, std::optional<Role> role) {
         openThresholdFile(state, rule);
     }
     const std::optional<Role> given = role ? role : roleImpliedBy(paths);
-    for (const auto& folder : imageFolders(paths)) {
-        state.addFolder(folder, given.value_or(proposedRole(folder)));
+    for (const auto& folder : pathsOfKind(paths, PathKind::ImageFolder)) {
+        openFolder(state, folder, given);
     }
     if (const Paths images = pathsOfKind(paths, PathKind::ImageFile); !images.empty()) {
-        state.warn(
-            QString("%1 is a single image. Drop the folder that holds it.").arg(shownName(images.front())));
+        state.addFiles(images, given.value_or(Role::Audit));
+    }
+    if (const auto labels = onlyOne(state, pathsOfKind(paths, PathKind::LabelFile), "label file");
+        !labels.empty()) {
+        state.session().openLabels(labels);
     }
 }
 

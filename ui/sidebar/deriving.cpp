@@ -22,7 +22,7 @@ void askToSplit(QWidget* parent, SharedState& state, SetId set) {
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     auto* share = new QSpinBox;
     introduce(share, "fitShare", "Share for fit",
-              "The share of each sub-folder that statistics are fitted on.");
+              "The share of each label or sub-folder that statistics are fitted on.");
     share->setRange(5, 95);
     share->setSingleStep(5);
     share->setSuffix(" %");

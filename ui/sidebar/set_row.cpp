@@ -3,6 +3,7 @@
 #include "ui/common/widgets.h"
 #include "ui/common/wording.h"
 #include "ui/sidebar/deriving.h"
+#include "ui/sidebar/folders_dialog.h"
 #include "ui/state/readings.h"
 
 #include <QAbstractItemView>
@@ -71,10 +72,20 @@ SetRow::SetRow(SharedState& state, SetId set)
     QToolButton* remove = makeIconButton("close", "Remove " + name + " from the window; its files stay");
     remove->setObjectName("remove");
     connect(remove, &QToolButton::clicked, this, [this] { state_.session().removeSet(set_); });
-    QToolButton* more = makeIconButton("more", "Make other sets from " + name);
+    QToolButton* more =
+        makeIconButton("more", "See the sub-folders of " + name + ", or make other sets from it");
     more->setObjectName("more");
     more->setFixedHeight(fontMetrics().height());
     QMenu* menu = makeDerivingMenu(this, state, set);
+    menu->addSeparator();
+    QAction* folders = menu->addAction("Sub-&folders…", this, [this] {
+        auto* dialog = new FoldersDialog(state_, set_, window());
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        dialog->show();
+    });
+    folders->setObjectName("folders:" + name);
+    folders->setToolTip("Count what is flagged in each sub-folder, and see its images.");
+    folders->setEnabled(!state.snapshot()->find(set)->images->folders.empty());
     connect(more, &QToolButton::clicked, this,
             [more, menu] { menu->popup(more->mapToGlobal(more->rect().bottomLeft())); });
     setContextMenuPolicy(Qt::CustomContextMenu);

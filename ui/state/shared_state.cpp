@@ -33,6 +33,17 @@ void SharedState::addFolder(const std::filesystem::path& folder, Role role) {
     session_.addSet(folder, role);
 }
 
+void SharedState::addFiles(std::vector<std::filesystem::path> files, Role role) {
+    // Their set's root is one of the folders above each.
+    std::error_code leftToSession;
+    const auto first = std::filesystem::absolute(files.at(0), leftToSession);
+    for (std::filesystem::path root;
+         const auto& part : std::filesystem::canonical(first.parent_path(), leftToSession)) {
+        usersFolders_.insert(root /= part);
+    }
+    session_.addFiles(std::move(files), role);
+}
+
 void SharedState::aimFor(const ThresholdGoal& goal) {
     setting_.aimFor(goal);
     announceThreshold();

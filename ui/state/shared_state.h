@@ -29,7 +29,8 @@ public:
     QColor colourOf(SetId set) const;
 
     void addFolder(const std::filesystem::path& folder, Role role);
-    /// Whether it came through addFolder(), unlike the demo's sets.
+    void addFiles(std::vector<std::filesystem::path> files, Role role);
+    /// Whether it came through one of those, unlike the demo's sets.
     bool isUsersFolder(const SetView& set) const { return usersFolders_.contains(set.images->root); }
 
     const ThresholdSetting& setting() const { return setting_; }

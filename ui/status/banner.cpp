@@ -6,10 +6,10 @@
 
 namespace oodscope {
 
-Banner::Banner() : text_(makeParagraph()) {
+Banner::Banner(const QString& objectName, const QString& name) : text_(makeParagraph()) {
     setLook(this, Look::Banner);
-    introduce(this, "banner", "Warnings", {});
-    text_->setObjectName("bannerText");
+    introduce(this, objectName, name, {});
+    text_->setObjectName(objectName + "Text");
     text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     QToolButton* close = makeIconButton("close", "Dismiss");
     close->setObjectName("dismiss");

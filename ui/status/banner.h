@@ -10,7 +10,7 @@ namespace oodscope {
 /// Tells of requests that could not be met, without getting in the way. It stays until it is dismissed.
 class Banner : public QFrame {
 public:
-    Banner();
+    Banner(const QString& objectName, const QString& name);
 
     void add(const QString& message);
     void dismiss();

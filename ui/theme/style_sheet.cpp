@@ -55,6 +55,8 @@ QComboBox[look]:focus { border-color: {accent}; }
 QPushButton[look="primary"]:focus { border-color: {text}; }
 QPushButton:disabled, QToolButton:disabled, QToolButton[look]:disabled, QComboBox:disabled,
 QAbstractSpinBox:disabled { color: {faint}; }
+QFrame > QLineEdit { background: {surface}; border: 1px solid {border}; border-radius: 5px; padding: 2px 5px; }
+QFrame > QLineEdit:focus { border-color: {accent}; }
 QComboBox::drop-down { border: none; width: 18px; }
 QComboBox::down-arrow { image: url(:/icons/down.svg); width: 12px; height: 12px; }
 QComboBox QAbstractItemView { background: {surface}; border: 1px solid {border}; outline: none;
