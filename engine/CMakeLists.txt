@@ -22,5 +22,7 @@ oodscope_module(model_files FOLDER model/files USES core formats hub model model
 oodscope_module(images USES core
     LIBRARIES opencv_core opencv_imgproc opencv_imgcodecs libjpeg-turbo::jpeg png::png TIFF::TIFF)
 oodscope_module(store USES core formats LIBRARIES nlohmann_json::nlohmann_json)
+# Qt brings it into the environment.
+find_package(ICU REQUIRED COMPONENTS uc)
 oodscope_module(pipeline USES core formats hub metrics images model model_files score train store
-    LIBRARIES LibTorch::LibTorch)
+    LIBRARIES LibTorch::LibTorch ICU::uc)

@@ -2,6 +2,7 @@
 
 #include "formats/bounded_json.h"
 #include "formats/class_json.h"
+#include "formats/csv_reader.h"
 #include "formats/user_text.h"
 
 #include <algorithm>
@@ -75,7 +76,27 @@ ClassName numberedClass(std::string_view line, std::size_t index) {
 }
 
 ClassName plainClass(std::string_view line, std::size_t /*index*/) {
-    return {.shown = std::string(line)};
+    // A spreadsheet's one column comes with quotation marks, or with separators after it.
+    CsvRow row;
+    const bool isOneCell = CsvReader(line, line.ends_with(';') ? ';' : ',').next(row) &&
+                           row.filledCells() == 1 && !row.hasOpenQuote;
+    return {.shown = std::string(isOneCell && !row[0].empty() ? row[0] : line)};
+}
+
+/// Rows of a number and a name, counted from 0, so titles and empty rows shift nothing. None for other text.
+ClassList classesFromTable(std::string_view text, char delimiter) {
+    constexpr std::size_t mostTitleLines = 20;
+    ClassList classes;
+    CsvReader reader(text, delimiter);
+    for (CsvRow row; reader.next(row);) {
+        if (withoutZeroFraction(row[0]) == std::to_string(classes.size()) && !row[1].empty() &&
+            row.filledCells() == 2 && !row.hasOpenQuote) {
+            classes.push_back({.shown = std::string(row[1])});
+        } else if (!classes.empty() || row.line > mostTitleLines) {
+            return {};
+        }
+    }
+    return classes.size() > 1 ? classes : ClassList();
 }
 
 ClassList classesFromJsonText(std::string_view text) {
@@ -99,6 +120,11 @@ ClassList classesFromJsonText(std::string_view text) {
 } // namespace
 
 ClassList classesFromLines(std::string_view text) {
+    for (const char delimiter : {',', ';', '\t'}) {
+        if (ClassList classes = classesFromTable(text, delimiter); !classes.empty()) {
+            return classes;
+        }
+    }
     const auto lines = linesOf(text);
     // The first line is left out, since it may be a title. A few names may well start with a number.
     const auto judged = std::span(lines).subspan(lines.size() > 2 ? 1 : 0);

@@ -12,14 +12,6 @@
 namespace oodscope {
 namespace {
 
-/// A spreadsheet or pandas writes 3 as 3.0 once its column has a gap.
-std::string_view withoutZeroFraction(std::string_view cell) {
-    const std::size_t point = cell.find_first_of(".,");
-    const bool isWhole = point != std::string_view::npos && isDigits(cell.substr(0, point)) &&
-                         (cell.substr(point + 1) == "0" || cell.substr(point + 1) == "00");
-    return isWhole ? cell.substr(0, point) : cell;
-}
-
 std::string pathIn(std::string_view cell) {
     std::string slashed(withoutZeroFraction(cell));
     std::ranges::replace(slashed, '\\', '/');

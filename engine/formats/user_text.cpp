@@ -55,7 +55,7 @@ std::string readUserText(const InputFile& file, std::string_view kind, std::uint
         const std::size_t length = std::min(rest.find('\n'), rest.size() - 1) + 1;
         if (!isPlainText(rest.substr(0, length))) {
             throw faultOnLine(line, "a control character or bytes that are not UTF-8 text",
-                              "Save it as UTF-8.");
+                              "Remove it, or save the file as UTF-8.");
         }
         rest.remove_prefix(length);
     }
@@ -80,6 +80,13 @@ std::string_view trimmed(std::string_view text) {
 
 bool isDigits(std::string_view text) {
     return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+std::string_view withoutZeroFraction(std::string_view cell) {
+    const std::size_t point = cell.find_first_of(".,");
+    const bool isWhole = point != std::string_view::npos && isDigits(cell.substr(0, point)) &&
+                         (cell.substr(point + 1) == "0" || cell.substr(point + 1) == "00");
+    return isWhole ? cell.substr(0, point) : cell;
 }
 
 } // namespace oodscope

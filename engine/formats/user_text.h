@@ -16,5 +16,7 @@ FileFault faultOnLine(std::size_t line, const std::string& what, std::string_vie
 /// Without blanks at its ends, the no-break ones that spreadsheets and web pages leave included.
 std::string_view trimmed(std::string_view text);
 bool isDigits(std::string_view text);
+/// A spreadsheet or pandas writes 3 as 3.0 once its column has a gap.
+std::string_view withoutZeroFraction(std::string_view cell);
 
 } // namespace oodscope

@@ -1,12 +1,12 @@
 #include "pipeline/work/name_index.h"
 
-#include "core/text.h"
+#include "pipeline/work/folded_text.h"
 
 namespace oodscope {
 namespace {
 
 std::string comparable(const std::string& name) {
-    std::string text = asciiLower(name);
+    std::string text = foldedText(name);
     std::ranges::replace_if(text, [](char c) { return c == '_' || c == '-'; }, ' ');
     return text;
 }

@@ -2,6 +2,7 @@
 
 #include "core/image_names.h"
 #include "formats/user_text.h"
+#include "pipeline/work/folded_text.h"
 
 #include <limits>
 #include <set>
@@ -29,7 +30,7 @@ std::string keyOf(std::string_view path) {
     if (isDigits(stem)) {
         stem.remove_prefix(std::min(stem.find_first_not_of('0'), stem.size() - 1));
     }
-    return asciiLower(std::string(path.substr(0, path.rfind('/') + 1)).append(stem));
+    return foldedText(std::string(path.substr(0, path.rfind('/') + 1)).append(stem));
 }
 
 /// For two names of one key. None when they are different files all the same, as 01.jpg and 1.jpg are.
@@ -37,7 +38,7 @@ std::optional<int> likeness(std::string_view listed, std::string_view name) {
     if (listed == name || listed == stemOf(name)) {
         return listed == name ? 2 : 1;
     }
-    const bool zerosDiffer = stemOf(listed).size() != stemOf(name).size();
+    const bool zerosDiffer = isDigits(stemOf(name)) && stemOf(listed) != stemOf(name);
     return zerosDiffer && hasImageExtension(listed) ? std::nullopt : std::optional(0);
 }
 
@@ -111,6 +112,7 @@ std::optional<std::pair<std::string, int>> RowFinder::formerPlaceOf(const fs::pa
 std::vector<std::optional<FoundRow>> RowFinder::find(const ImageList& images) const {
     const std::string root = (images.root / "").string();
     const std::string home = (file_.path.parent_path() / "").string();
+    const std::size_t homeLength = foldedText(home).size();
     const auto formerPlace = formerPlaceOf(images.root);
     std::vector<std::optional<FoundRow>> found(images.size());
     for (std::size_t index = 0; index < images.size(); ++index) {
@@ -123,7 +125,7 @@ std::vector<std::optional<FoundRow>> RowFinder::find(const ImageList& images) co
         std::size_t slash = key.size();
         for (int parts = 1; parts <= mostParts_ && slash > 0; ++parts) {
             slash = key.rfind('/', slash - 1);
-            const bool startsAtHome = slash + 1 == home.size() && path.starts_with(home);
+            const bool startsAtHome = slash + 1 == homeLength && path.starts_with(home);
             consider(key.substr(slash + 1),
                      {startsAtHome ? std::numeric_limits<int>::max() : parts, parts >= ownParts}, name,
                      found[index]);

@@ -33,6 +33,8 @@ private slots:
         QTest::newRow("Windows") << "\xef\xbb\xbf cat \r\n고양이\r\n\r\n \r\n"s << "cat|고양이";
         QTest::newRow("commas and twins") << "crane\ncrane\nsalt, pepper\n"s << "crane|crane|salt, pepper";
         QTest::newRow("bare returns") << "cat\rdog\r"s << "cat|dog";
+        QTest::newRow("a table") << "Animals\nid;name\n\"0\";\"cat\";\n;;\n1.0;dog\n"s << "cat|dog";
+        QTest::newRow("a column") << "cat,\n\"salt, pepper\"\n"s << "cat|salt, pepper";
         QTest::newRow("digits") << "1\n0\n10\n#\n"s << "1|0|10|#";
         QTest::newRow("some start with numbers") << "7 up\ncola\n3 in 1\n"s << "7 up|cola|3 in 1";
         QTest::newRow("numbered") << "0 cat\n01: hot dog\n2,eel\n"s << "cat|hot dog|eel";
@@ -73,7 +75,7 @@ private slots:
         QTest::newRow("leading gap") << "\ncat\n"s << "no name on line 1";
         QTest::newRow("comment") << "# animals\ncat\n"s << "a comment on line 1";
         QTest::newRow("title over synsets") << "id name\nn01440764 tench\n"s << "on line 1";
-        QTest::newRow("title over numbers") << "id,name\n0,cat\n1,dog\n"s << "on line 1";
+        QTest::newRow("title over numbers") << "id name\n0 cat\n1 dog\n"s << "on line 1";
         QTest::newRow("numbered from 1") << "1 cat\n2 dog\n"s << "in place of class 0 on line 1";
         QTest::newRow("out of order") << "0 cat\n2 eel\n1 dog\n"s << "in place of class 1 on line 2";
         QTest::newRow("UTF-16") << "\xff\xfex\0\n\0"s << "not UTF-8 text on line 1";

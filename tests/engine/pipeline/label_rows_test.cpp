@@ -51,6 +51,13 @@ private slots:
         QCOMPARE(match({{image, "cat"}}, {setAt("/data/val", {"a/0001.jpg", "a/0010.jpg"})}).labels, "cat -");
     }
 
+    void accentsMatchHoweverTheyAreStored() {
+        QCOMPARE(
+            match({{"cafe\u0301.jpg", "cat"}}, {setAt("/d", {"CAF\u00c9.jpg", "cafe.jpg", "caf\xe9.jpg"})})
+                .labels,
+            "cat - -");
+    }
+
     void whatIsLeftOverIsCounted() {
         const Matched found = match({{"1.jpg", "cat"}, {"train/2.jpg", "dog", "", 3}, {"02.jpg", "eel"}},
                                     {setAt("/data/val", {"1.jpg", "2.jpg", "3.jpg"})});

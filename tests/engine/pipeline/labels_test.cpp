@@ -30,6 +30,7 @@ class LabelsTest : public QObject {
 private slots:
     void foldersMatchByNameNotByOrder() {
         QCOMPARE(labelsOf(animals(), 4, {"CAT", "Sea_Lion", "n03"}).classOfName, (Labels{3, 0, 2}));
+        QCOMPARE(labelsOf({{"tea"}, {"caf\u00e9"}}, 2, {"CAFE\u0301"}).classOfName, Labels{1});
     }
 
     void aNameOfTwoClassesLabelsNothing() {
