@@ -1,4 +1,5 @@
 #include "app/cli/flags.h"
+#include "pipeline/paths.h"
 
 namespace oodscope {
 namespace {
@@ -37,13 +38,13 @@ void addSecondModel(CLI::App& app, ModelRequest& against) {
 
 void addScoreOptions(CLI::App& app, ScoreCommand& score) {
     addModelOptions(app, score.model);
+    app.get_option("model")->required(false); // See findModel().
     addNoCache(app, score.model);
     const std::map<Role, std::string> help{
         {Role::Fit, "A sample of the training images"},
         {Role::Id, "In-distribution images that the model was not trained on"},
         {Role::Ood, "Known outliers"},
         {Role::Audit, "Images to judge"}};
-    // Not an option group, which would take a model that comes last for one more image.
     const std::string sets = "Sets (a role may be given several times)";
     for (const auto& [role, text] : help) {
         app.add_option("--" + std::string(nameOf(role)), score.paths[role], text)
@@ -62,6 +63,19 @@ void addScoreOptions(CLI::App& app, ScoreCommand& score) {
         ->group(sets);
     addResultFlags(app, score.results);
     addSecondModel(app, score.against);
+}
+
+/// --audit takes every path after it, so a model that comes next is among them.
+void findModel(ScoreCommand& score) {
+    std::vector<std::filesystem::path>& paths = score.paths[Role::Audit];
+    if (score.model.path.empty()) {
+        const auto last = std::ranges::find(paths.rbegin(), paths.rend(), PathKind::Model, kindOf);
+        if (last == paths.rend() || paths.size() == 1) {
+            throw CLI::RequiredError("model");
+        }
+        score.model.path = *last;
+        paths.erase(std::prev(last.base()));
+    }
 }
 
 void addApplyOptions(CLI::App& app, ApplyCommand& apply) {
@@ -116,7 +130,11 @@ Command parseCommandLine(int argc, char** argv) {
     InfoCommand info{.model = {.useCache = false}};
     addModelOptions(addCommand("info", "Say what a model is and how it would be run", info), info.model);
     ScoreCommand score;
-    addScoreOptions(addCommand("score", "Score folders of images", score), score);
+    CLI::App& scoreOptions = *app.add_subcommand("score", "Score folders of images")->callback([&] {
+        findModel(score);
+        chosen = score;
+    });
+    addScoreOptions(scoreOptions, score);
     ApplyCommand apply;
     addApplyOptions(addCommand("apply", "Judge a folder by a threshold file", apply), apply);
     TrainingRequest train;

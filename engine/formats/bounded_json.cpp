@@ -29,4 +29,12 @@ Json parseBounded(std::string_view text) {
     return Json::parse(text);
 }
 
+Json parseOrDiscard(std::string_view text) {
+    try {
+        return parseBounded(text);
+    } catch (const Json::exception&) {
+        return Json::value_t::discarded;
+    }
+}
+
 } // namespace oodscope

@@ -1,5 +1,6 @@
 #include "formats/hub_settings.h"
 
+#include "formats/bounded_json.h"
 #include "formats/input_file.h"
 
 namespace oodscope::hub {
@@ -76,7 +77,7 @@ std::optional<ModelConfig> readHubConfig(const std::filesystem::path& folder) {
     bool fromTimm = false;
     std::optional<ModelConfig> config = namingFile(file, [&] {
         const std::string text = InputFile(file).head(longestJson);
-        const Json json = Json::parse(text, nullptr, false);
+        const Json json = parseOrDiscard(text);
         if (json.is_discarded() && (text.find("\"architecture") != std::string::npos ||
                                     text.find("\"model_type\"") != std::string::npos)) {
             throw damaged("it is not valid JSON");
@@ -87,7 +88,7 @@ std::optional<ModelConfig> readHubConfig(const std::filesystem::path& folder) {
     });
     if (config && !fromTimm && std::filesystem::is_regular_file(processorFile, ignored)) {
         config->preprocessing = namingFile(processorFile, [&] {
-            const Json json = Json::parse(InputFile(processorFile).head(longestJson), nullptr, false);
+            const Json json = parseOrDiscard(InputFile(processorFile).head(longestJson));
             if (!json.is_object()) {
                 throw damaged("it is not valid JSON");
             }

@@ -1,6 +1,7 @@
 #include "formats/model_config.h"
 
 #include "core/error.h"
+#include "formats/bounded_json.h"
 #include "formats/file_fault.h"
 #include "formats/preprocessing_json.h"
 
@@ -23,7 +24,7 @@ std::optional<ModelConfig> configFromMetadata(const std::map<std::string, std::s
         return std::nullopt;
     }
     try {
-        const Json record = Json::parse(found->second);
+        const Json record = parseBounded(found->second);
         const auto version = record.at("version").get<double>();
         if (version > recordVersion) {
             throw InputError(

@@ -83,6 +83,7 @@ private slots:
         const fs::path file = folder / "t.json";
         const std::vector<std::pair<Arguments, QString>> calls{
             {{"score", model_}, "--audit"},
+            {{"score", "--audit", set}, "model is required"},
             {{"score", folder / "absent.pt", "--id", set}, "absent.pt"},
             {{"score", model_, "--id", folder / "absent"}, "absent"},
             {{"score", model_, "--id", set, "--keep", "95"}, "such as 0.95"},

@@ -98,4 +98,5 @@ if __name__ == "__main__":
             write_apart(path, make)
             seconds, megabytes, message = measure(kind, path)
             assert "beyond what oodscope reads" in message, message
-            print(f"{kind + ': ' + name:30} {seconds - base_seconds:5.2f} s {megabytes - base_megabytes:5.0f} MB")
+            seconds, megabytes = seconds - base_seconds, megabytes - base_megabytes
+            print(f"{kind + ': ' + name:30} {seconds:5.2f} s {megabytes:5.0f} MB")

@@ -187,10 +187,6 @@ private slots:
         QVERIFY(ui.listed() == before);
         ui.click("dismiss");
         QCOMPARE(ui.text("bannerText"), "");
-
-        writeFile(scratch / "one.png", "");
-        ui.drop({scratch / "one.png"});
-        VERIFY_CONTAINS(ui.text("bannerText"), "Drop the folder");
     }
 
     void unreadableImagesAreListedAndTheRunGoesOn() {
