@@ -203,8 +203,7 @@ private:
         SharedState* state = state_;
         commands_.modelSettings = add(
             menu, "modelSettings", "Preprocessing and &device…", QKeySequence("Ctrl+,"),
-            [=] { showDialog(new ModelSettingsDialog(state->session(), *state->snapshot()->model, window)); },
-            hasModel);
+            [=] { showDialog(new ModelSettingsDialog(*state, window)); }, hasModel);
         commands_.modelSettings->setIconText("Settings…");
         commands_.modelSettings->setToolTip(
             "Edit how pictures are prepared for the model, and where it runs.");

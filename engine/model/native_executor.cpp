@@ -2,6 +2,7 @@
 
 #include "model/aten_executor.h"
 #include "model/eager.h"
+#include "model/first_norm.h"
 #include "model/last_layer.h"
 #include "model/onednn/executor.h"
 

@@ -70,13 +70,14 @@ private:
         const ThreadLimit oneThread(1);
         while (true) {
             const std::deque<Request> requests = nextRequests(stop);
+            const std::stop_token token = loadToken();
             if (stop.stop_requested()) {
                 return;
             }
             for (const Request& request : requests) {
                 bench_.attempt(request);
             }
-            bench_.attempt(&Workbench::advance);
+            bench_.attempt([&token](Workbench& bench) { bench.advance(token); });
             if (!requests.empty() || !bench_.isWorking() || Clock::now() >= nextPublication_) {
                 publish();
             }

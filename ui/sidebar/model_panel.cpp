@@ -48,7 +48,12 @@ void ModelPanel::refresh() {
         {{"Device", shown(model->device)}, "The model runs on: " + shown(model->device)},
     });
     guessed_->setVisible(model->preprocessingOrigin == PreprocessingOrigin::Guessed);
-    showText(notes_, shownLines(model->notes));
+    guessed_->setToolTip(plainToolTip(shown(model->preprocessingCheck)));
+    std::vector<std::string> notes = model->notes;
+    if (model->preprocessingOrigin == PreprocessingOrigin::Checked) {
+        notes.emplace_back("Preprocessing is checked against the images; Settings has the evidence.");
+    }
+    showText(notes_, shownLines(notes));
 }
 
 } // namespace oodscope

@@ -2,6 +2,7 @@
 
 #include "ui/common/widgets.h"
 #include "ui/common/wording.h"
+#include "ui/sidebar/input_preview.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -56,19 +57,25 @@ QComboBox* makeChoiceBox(const QString& name, const QStringList& choices, int cu
     return box;
 }
 
-QString originText(PreprocessingOrigin origin) {
-    constexpr std::array texts{"The model’s file does not say how it was trained, so these are a guess.",
-                               "These came with the model.", "You chose these."};
-    return texts.at(static_cast<std::size_t>(origin)) +
+QString originText(const ModelInfo& model) {
+    constexpr std::array texts{
+        "The model’s file does not say how it was trained, so these are a guess.",
+        "These came with the model.", "You chose these.",
+        "The model’s file does not say how it was trained, so these were checked against the images."};
+    return texts.at(static_cast<std::size_t>(model.preprocessingOrigin)) +
+           (model.preprocessingCheck.empty() ? QString() : ' ' + shown(model.preprocessingCheck)) +
            QString(" They must match the model’s training. A change scores every image again.");
 }
 
 } // namespace
 
-ModelSettingsDialog::ModelSettingsDialog(Session& session, const ModelInfo& model, QWidget* parent)
-    : QDialog(parent), original_(model.preprocessing), width_(makeSideBox("Width", original_.size.width)),
+ModelSettingsDialog::ModelSettingsDialog(SharedState& state, QWidget* parent)
+    : QDialog(parent), original_(state.snapshot()->model->preprocessing),
+      width_(makeSideBox("Width", original_.size.width)),
       height_(makeSideBox("Height", original_.size.height)),
-      resize_(makeChoiceBox("Resize", {"Cut out the centre", "Stretch to fit", "Pad with black"},
+      resize_(makeChoiceBox("Resize",
+                            {"Cut out the centre", "Stretch to fit", "Pad with black",
+                             "Cut out the centre, as transformers does", "Stretch, then cut out the centre"},
                             static_cast<int>(original_.resize))),
       crop_(makeFractionBox("Crop", "The share of the shorter side that is kept.", 0.1, original_.crop)),
       interpolation_(
@@ -76,7 +83,8 @@ ModelSettingsDialog::ModelSettingsDialog(Session& session, const ModelInfo& mode
       mean_(makeChannelBoxes("Mean", 0, original_.mean)),
       std_(makeChannelBoxes("Std", fractionStep, original_.std)),
       bgr_(new QCheckBox("The model takes its channels as B, G, R")),
-      device_(makeChoiceBox("Device", {"As now: " + shown(model.device), "Automatic", "CPU", "CUDA"}, 0)),
+      device_(makeChoiceBox(
+          "Device", {"As now: " + shown(state.snapshot()->model->device), "Automatic", "CPU", "CUDA"}, 0)),
       gpu_(new QSpinBox) {
     setObjectName("modelSettings");
     setWindowTitle("Preprocessing and device");
@@ -85,7 +93,7 @@ ModelSettingsDialog::ModelSettingsDialog(Session& session, const ModelInfo& mode
     gpu_->setPrefix("GPU ");
 
     const auto enableDependants = [this] {
-        crop_->setEnabled(static_cast<Resize>(resize_->currentIndex()) == Resize::Crop);
+        crop_->setEnabled(cutsCentre(static_cast<Resize>(resize_->currentIndex())));
         gpu_->setEnabled(device_->currentIndex() == device_->count() - 1);
     };
     connect(resize_, &QComboBox::currentIndexChanged, this, enableDependants);
@@ -95,13 +103,25 @@ ModelSettingsDialog::ModelSettingsDialog(Session& session, const ModelInfo& mode
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    connect(this, &QDialog::accepted, this, [this, &session] { applyTo(session); });
+    connect(this, &QDialog::accepted, this, [this, &state] { applyTo(state.session()); });
 
-    auto* form = new QFormLayout(this);
-    form->setContentsMargins(16, 16, 16, 16);
+    auto* preview = new InputPreview(state.snapshot(), state.selection());
+    const auto showPreview = [this, preview] { preview->showFor(preprocessing()); };
+    for (const QSpinBox* box : {width_, height_}) {
+        connect(box, &QSpinBox::valueChanged, this, showPreview);
+    }
+    for (const QDoubleSpinBox* box : {crop_, mean_[0], mean_[1], mean_[2], std_[0], std_[1], std_[2]}) {
+        connect(box, &QDoubleSpinBox::valueChanged, this, showPreview);
+    }
+    for (const QComboBox* box : {resize_, interpolation_}) {
+        connect(box, &QComboBox::currentIndexChanged, this, showPreview);
+    }
+    connect(bgr_, &QCheckBox::toggled, this, showPreview);
+    showPreview();
+
+    auto* form = new QFormLayout;
     form->setSpacing(10);
-    form->setSizeConstraint(QLayout::SetFixedSize);
-    form->addRow(makeParagraph(Look::Muted, originText(model.preprocessingOrigin)));
+
     form->addRow("Width, height", makeRow({width_, height_}));
     form->addRow("Resize", resize_);
     form->addRow("Crop", crop_);
@@ -110,7 +130,14 @@ ModelSettingsDialog::ModelSettingsDialog(Session& session, const ModelInfo& mode
     form->addRow("Std R, G, B", makeRow({std_[0], std_[1], std_[2]}));
     form->addRow("Channels", bgr_);
     form->addRow("Device", makeRow({device_, gpu_}));
-    form->addRow(buttons);
+    QHBoxLayout* row = makeRow({preview}, 20);
+    row->insertLayout(0, form);
+    QVBoxLayout* column =
+        makeColumn({makeParagraph(Look::Muted, originText(*state.snapshot()->model)), buttons}, 14);
+    column->insertLayout(1, row);
+    setLayout(column);
+    layout()->setContentsMargins(16, 16, 16, 16);
+    layout()->setSizeConstraint(QLayout::SetFixedSize);
 }
 
 Preprocessing ModelSettingsDialog::preprocessing() const {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/model_info.h"
-#include "pipeline/session.h"
+#include "ui/state/shared_state.h"
 
 #include <QDialog>
 
@@ -14,10 +13,11 @@ class QSpinBox;
 
 namespace oodscope {
 
-/// Edits how pictures are prepared for the model, and where it runs. Accepting it opens the model again.
+/// Edits how pictures are prepared for the open model, beside a preview, and where it runs. Accepting it
+/// opens the model again.
 class ModelSettingsDialog : public QDialog {
 public:
-    ModelSettingsDialog(Session& session, const ModelInfo& model, QWidget* parent);
+    ModelSettingsDialog(SharedState& state, QWidget* parent);
 
 private:
     using ChannelBoxes = std::array<QDoubleSpinBox*, Picture::channels>;

@@ -7,9 +7,7 @@
 #include "score/batch.h"
 #include "score/registry.h"
 
-#include <chrono>
 #include <format>
-#include <semaphore>
 
 namespace oodscope {
 namespace {
@@ -33,21 +31,11 @@ public:
             return method_.perturbing.objective(OutputBatch::of(rows, model.layout), snapshot_.scoreSettings);
         };
         const auto executor = makePerturbingExecutor(program_, model.preprocessing, objective, stepSize);
-        std::binary_semaphore ending(0);
-        ScoringJob job(*executor, model.preprocessing, std::move(items), [&] { ending.release(); });
-        for (bool ended = false; !ended;) {
-            ended = job.hasEnded() || ending.try_acquire_for(std::chrono::milliseconds(50));
-            for (const FinishedItem& finished : job.take()) {
-                onValue(finished.item.image, valueOf(finished));
-                ++done_;
-            }
-            control_.onProgress(static_cast<double>(done_) /
-                                static_cast<double>(std::max<std::size_t>(expected_, 1)));
-            throwIfStopped(control_.stop);
-        }
-        if (const std::exception_ptr fault = job.fault()) {
-            std::rethrow_exception(fault);
-        }
+        scoreAll(*executor, model.preprocessing, std::move(items), control_.stop,
+                 [&](const FinishedItem& finished) {
+                     onValue(finished.item.image, valueOf(finished));
+                     control_.onProgress(static_cast<double>(++done_) / static_cast<double>(expected_));
+                 });
     }
 
 private:

@@ -39,7 +39,11 @@ LoadedModel load(ModelRequest& request, const DownloadProgress& progress, const 
 Run::Run(ModelRequest request, const std::stop_token& stop, const DownloadProgress& progress)
     : request_(std::move(request)), model_(load(request_, progress, stop)),
       lastLayer_(statisticsOf(std::exchange(model_.runnable.lastLayer, {}))),
-      outputs_(model_.info, request_.useCache) {}
+      outputs_(model_.info, request_.useCache) {
+    if (info().preprocessingOrigin == PreprocessingOrigin::Guessed) {
+        guess_ = info().preprocessing;
+    }
+}
 
 void Run::advance(SetCollection& sets, const std::function<void()>& onEnd) {
     if (job_) {

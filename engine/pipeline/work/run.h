@@ -2,6 +2,7 @@
 
 #include "hub/hub_snapshot.h"
 #include "model/files/load_model.h"
+#include "pipeline/check/preprocessing_check.h"
 #include "pipeline/session.h"
 #include "pipeline/work/output_store.h"
 #include "pipeline/work/set_collection.h"
@@ -31,6 +32,14 @@ public:
     const std::shared_ptr<const TensorProgram>& program() const { return model_.runnable.program; }
     void addNote(std::string note) { model_.info.notes.push_back(std::move(note)); }
 
+    /// The first guess at the preprocessing; none when the user or the model states it.
+    const std::optional<Preprocessing>& guess() const { return guess_; }
+    /// It must not outlive this.
+    PreprocessingTrial trial(const std::stop_token& stop) const;
+    /// The same request and first guess, with what the images have shown in place of that guess.
+    std::unique_ptr<Run> reopenedWith(const Preprocessing& preprocessing, const std::stop_token& stop) const;
+    void noteCheck(const PreprocessingVerdict& verdict);
+
     /// Does a short slice of work on the sets' waiting images. `onEnd` is called, from another thread, when
     /// the model has nothing left to do. Throws what made the model fail.
     void advance(SetCollection& sets, const std::function<void()>& onEnd);
@@ -55,6 +64,7 @@ private:
     OutputStore outputs_;
     std::vector<WorkItem> unchecked_; ///< Not yet looked for in the cache; the next is at the back.
     std::vector<WorkItem> uncached_;
+    std::optional<Preprocessing> guess_;
     std::size_t fromCache_ = 0;
     std::size_t computed_ = 0;
     double secondsInEarlierJobs_ = 0;

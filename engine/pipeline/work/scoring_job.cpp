@@ -1,12 +1,15 @@
 #include "pipeline/work/scoring_job.h"
 
+#include "core/error.h"
 #include "formats/hash.h"
 #include "images/decode.h"
 #include "images/preprocess.h"
 #include "model/threads.h"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
+#include <semaphore>
 #include <utility>
 
 namespace oodscope {
@@ -19,6 +22,20 @@ ScoringJob::ScoringJob(Executor& executor, const Preprocessing& preprocessing, s
     running_ = lanes;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
         threads_.emplace_back([this] { work(); });
+    }
+}
+
+void scoreAll(Executor& executor, const Preprocessing& preprocessing, std::vector<WorkItem> items,
+              const std::stop_token& stop, const std::function<void(const FinishedItem&)>& onFinished) {
+    std::binary_semaphore ending(0);
+    ScoringJob job(executor, preprocessing, std::move(items), [&] { ending.release(); });
+    for (bool ended = false; !ended;) {
+        ended = job.hasEnded() || ending.try_acquire_for(std::chrono::milliseconds(50));
+        std::ranges::for_each(job.take(), onFinished);
+        throwIfStopped(stop);
+    }
+    if (const std::exception_ptr fault = job.fault()) {
+        std::rethrow_exception(fault);
     }
 }
 

@@ -64,4 +64,8 @@ private:
     std::vector<std::jthread> threads_;
 };
 
+/// Runs a job to its end, and passes each item on as it comes. Throws the job's fault, or Cancelled.
+void scoreAll(Executor& executor, const Preprocessing& preprocessing, std::vector<WorkItem> items,
+              const std::stop_token& stop, const std::function<void(const FinishedItem&)>& onFinished);
+
 } // namespace oodscope

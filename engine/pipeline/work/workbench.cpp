@@ -52,6 +52,7 @@ void Workbench::replaceRun(std::unique_ptr<Run> run) {
         labelMapping_.clear();
     }
     run_ = std::move(run);
+    checkedOn_.clear();
     if (demo_ && !demo_->holds(run_->request().path)) {
         removeDemoSets();
     }
@@ -199,7 +200,10 @@ void Workbench::attempt(const std::function<void(Workbench&)>& request) {
     slowStep_.reset();
 }
 
-void Workbench::advance() {
+void Workbench::advance(const std::stop_token& stop) {
+    if (const SetView* set = held_ ? nullptr : setAwaitingCheck()) {
+        checkGuess(*set, stop);
+    }
     if (isScoring()) {
         runModel();
     }

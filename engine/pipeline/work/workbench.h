@@ -44,8 +44,10 @@ public:
     /// Runs a request, and turns what it throws into a refusal.
     void attempt(const std::function<void(Workbench&)>& request);
     /// Does a short slice of the work.
-    void advance();
-    bool isWorking() const { return isScoring() || (!held_ && board_ && board_->hasWork()); }
+    void advance(const std::stop_token& stop);
+    bool isWorking() const {
+        return isScoring() || (!held_ && board_ && (board_->hasWork() || setAwaitingCheck() != nullptr));
+    }
     bool isReadingCache() const { return isScoring() && run_->isReadingCache(); }
 
     Snapshot snapshot();
@@ -54,6 +56,9 @@ private:
     void beginSlowStep(Activity activity, const std::filesystem::path& subject);
     bool isScoring() const;
     void runModel();
+    /// Null unless a guessed preprocessing has yet to be checked on the best set for it.
+    const SetView* setAwaitingCheck() const;
+    void checkGuess(const SetView& set, const std::stop_token& stop);
     void replaceRun(std::unique_ptr<Run> run);
     void halt();
     void removeDemoSets();
@@ -77,6 +82,7 @@ private:
     std::optional<ScoreBoard> board_; ///< With a run.
     std::optional<Activity> held_;
     std::optional<Progress> slowStep_;
+    std::string checkedOn_;
     std::string classNote_;
     LabelMapping labelMapping_;
     Snapshot state_;

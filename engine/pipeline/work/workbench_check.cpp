@@ -1,0 +1,56 @@
+// How a Workbench holds a guessed preprocessing against its images, before it scores them.
+#include "core/error.h"
+#include "model/threads.h"
+#include "pipeline/work/workbench.h"
+
+#include <format>
+
+namespace oodscope {
+namespace {
+
+std::string basisOfCheck(const SetView& set) {
+    std::string text = std::format("{} {} {}", static_cast<std::uint32_t>(set.id),
+                                   static_cast<const void*>(set.images.get()),
+                                   static_cast<const void*>(set.fileLabels.get()));
+    for (const std::int32_t label : set.classOfFolder) {
+        text += std::format(" {}", label);
+    }
+    return text;
+}
+
+} // namespace
+
+const SetView* Workbench::setAwaitingCheck() const {
+    if (!run_ || !run_->guess() || choices_.rule) {
+        return nullptr;
+    }
+    std::vector<const SetView*> views;
+    for (const SetResults& set : sets_) {
+        views.push_back(&set.view());
+    }
+    const SetView* set = setToCheckOn(views);
+    return set != nullptr && basisOfCheck(*set) != checkedOn_ ? set : nullptr;
+}
+
+void Workbench::checkGuess(const SetView& set, const std::stop_token& stop) {
+    const std::string basis = basisOfCheck(set);
+    beginSlowStep(Activity::Analysing, "the preprocessing");
+    halt();
+    try {
+        const ThreadLimit allCores(coreBudget());
+        const PreprocessingVerdict verdict = checkPreprocessing(run_->trial(stop), set, stop);
+        if (verdict.preprocessing != run_->info().preprocessing) {
+            replaceRun(run_->reopenedWith(verdict.preprocessing, stop));
+        }
+        run_->noteCheck(verdict);
+    } catch (const std::exception& error) {
+        throwIfStopped(stop);
+        run_->noteCheck(
+            {run_->info().preprocessing, false, std::string("It could not be checked: ") + error.what()});
+    }
+    checkedOn_ = basis;
+    changed_ = true;
+    slowStep_.reset();
+}
+
+} // namespace oodscope
