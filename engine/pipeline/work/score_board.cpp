@@ -104,10 +104,14 @@ void ScoreBoard::describe(Snapshot& snapshot) const {
         info.fitted = entry.analysis.fitted     ? entry.analysis.fitted->state()
                       : entry.analysis.stepSize ? stateOfStep(*entry.analysis.stepSize)
                                                 : nullptr;
+        const OutputLayout& layout = run_.info().layout;
+        if (hasFallback(score) && (layout.decomposed || layout.classes == 0)) {
+            info.parameters.clear(); // They are GEN's, which then plays no part.
+        }
         if (!hasFallback(score)) {
             info.unavailable = refusalOf(score);
         } else if (!entry.analysis.fitted && !choices_.isRuled(score)) {
-            const OutputLayout& layout = run_.info().layout;
+
             const char* fallback = layout.classes == 0 ? "0" : layout.decomposed ? "DeConf h" : "GEN";
             info.isProvisional = isUnfinished(score) || layout.classes == 0;
             info.note =

@@ -54,7 +54,11 @@ Statistics weighEvidence(const Fitting& fitting) {
     // Good and Turing's chance that the next image is of a class not yet seen.
     evidence.set("class_free_weight",
                  classFreeWeight * counts.eq(1).sum().item<double>() / (images + imagesForHalfTrust));
-    evidence.addNote(std::format("They cover {} of the {} classes.", present, classes));
+    if (present < classes) {
+        evidence.addNote(
+            std::format("{} of the {} classes have too few of them, so the features count for less.",
+                        classes - present, classes));
+    }
     return evidence;
 }
 
