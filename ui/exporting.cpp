@@ -1,5 +1,6 @@
 #include "ui/exporting.h"
 
+#include "core/error.h"
 #include "pipeline/export.h"
 #include "pipeline/threshold_file.h"
 #include "ui/common/wording.h"
@@ -20,10 +21,14 @@ void write(Export what, const Snapshot& snapshot, const ThresholdGoal& goal,
         exportThreshold(snapshot, goal, file);
         return;
     }
-    ExportChoices choices{.scores = availableScores(snapshot)};
-    if (!awaitsRulesScore(snapshot)) {
-        choices.goal = goal;
+    const ScoreInfo& chosen = snapshot.scores[snapshot.chosenScore];
+    if (snapshot.activeScore != snapshot.chosenScore) {
+        throw InputError(
+            chosen.title +
+            " is not worked out, so the verdicts would be another score's. Wait for it, or choose another.");
     }
+    ExportChoices choices{.scores = availableScores(snapshot)};
+    choices.goal = goal;
     (what == Export::Csv ? exportCsv : exportJson)(snapshot, choices, file);
 }
 
@@ -44,6 +49,10 @@ void exportInBackground(QMainWindow* window, SharedState* state, Export what,
             state->warn("The export failed. " + *problem);
         } else {
             const bool partial = totalCounts(*snapshot).waiting > 0;
+            const ScoreInfo& score = snapshot->scores[snapshot->activeScore];
+            if (score.isProvisional) {
+                state->warn("In " + shownName(file) + ", Auto is provisional. " + shown(score.note));
+            }
             window->statusBar()->showMessage(
                 "Wrote " + shownName(file) + (partial ? ", with only the images scored so far" : ""), 5000);
         }

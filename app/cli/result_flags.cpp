@@ -149,6 +149,8 @@ void addFileFlags(CLI::App& app, OutputFiles& files) {
 void addResultFlags(CLI::App& app, ResultOptions& results) {
     addScoreFlags(*app.add_option_group("Scores"), results);
     addGoalFlags(*app.add_option_group("The threshold's goal"), results.goal);
+    // A number means something to one score only.
+    app.get_option("--pick-best")->excludes(app.get_option("--threshold"));
     addCalibrationFlags(*app.add_option_group("Calibration"), results);
     addDerivationFlags(*app.add_option_group("Sets made from the given ones"), results.derivations);
     addFileFlags(*app.add_option_group("Files to write"), results.files);

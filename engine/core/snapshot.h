@@ -146,7 +146,7 @@ struct Snapshot {
     std::shared_ptr<const DecisionRule> rule;
     int bins = 15;
     std::vector<SetView> sets;
-    /// The active score over all id sets together, ascending. Never null.
+    /// The active score over all id sets together, ascending, with copies of an image once. Never null.
     std::shared_ptr<const std::vector<double>> idScores = std::make_shared<const std::vector<double>>();
     std::vector<OutputChunk> outputs; ///< What SetColumns::location points into.
     std::vector<Refusal> refusals;    ///< Only ever grows.

@@ -16,7 +16,7 @@ bool keepsTheRulesCut(const Snapshot& snapshot, const ThresholdGoal& goal) {
     return snapshot.rule && goal == ThresholdGoal(FixedCut{snapshot.rule->cut});
 }
 
-std::string whyNotReady(const Snapshot& snapshot, const ThresholdGoal& goal) {
+std::string whyNotReady(const Snapshot& snapshot) {
     if (!snapshot.model) {
         return "There is no threshold yet. Open a model first.";
     }
@@ -35,10 +35,6 @@ std::string whyNotReady(const Snapshot& snapshot, const ThresholdGoal& goal) {
     if (snapshot.activeScore != snapshot.chosenScore || score.isProvisional) {
         return "The threshold is not final until " + score.title + " is worked out. " + score.note;
     }
-    if (hasBorrowedStatistics(snapshot) && !keepsTheRulesCut(snapshot, goal)) {
-        return "The score's statistics come from " + snapshot.rule->name +
-               ", and may have been fitted on these images. Keep its cut, or close it to fit them anew.";
-    }
     return "";
 }
 
@@ -53,12 +49,12 @@ CutRecord recordCut(const Snapshot& snapshot, const ThresholdGoal& goal, const C
     RecordedRates rates = recordRates(snapshot, goal, *choice.cut);
     CutRecord record{
         .cut = choice.cut->value, .goal = goal, .remark = choice.remark, .setRates = std::move(rates.sets)};
-    if (rates.id) {
-        record.idKept = shareOf(rates.id->images - rates.id->rejected, rates.id->images).value;
-        record.idImages = rates.id->images;
-    } else if (keepsTheRulesCut(snapshot, goal)) {
+    if (keepsTheRulesCut(snapshot, goal)) {
         record.idKept = snapshot.rule->idKept;
         record.idImages = snapshot.rule->idImages;
+    } else if (rates.id) {
+        record.idKept = shareOf(rates.id->images - rates.id->rejected, rates.id->images).value;
+        record.idImages = rates.id->images;
     }
     return record;
 }
@@ -80,12 +76,12 @@ std::string whyNeverExportable(const ScoreInfo& score) {
 }
 
 std::string whyNotExportable(const Snapshot& snapshot, const ThresholdGoal& goal) {
-    const std::string reason = whyNotReady(snapshot, goal);
+    const std::string reason = whyNotReady(snapshot);
     return reason.empty() ? whyNoCut(chooseCut(snapshot, goal)) : reason;
 }
 
 void exportThreshold(const Snapshot& snapshot, const ThresholdGoal& goal, const std::filesystem::path& file) {
-    refuseIf(whyNotReady(snapshot, goal));
+    refuseIf(whyNotReady(snapshot));
     const CutChoice choice = chooseCut(snapshot, goal);
     refuseIf(whyNoCut(choice));
     writeThresholdFile(file, snapshot, recordCut(snapshot, goal, choice));

@@ -85,16 +85,16 @@ std::vector<FitOutcome> fitScores(FitRequest request, const std::stop_token& sto
                                   const std::function<void(double)>& onProgress) {
     putInOrder(request.reference.rows);
     const std::size_t images = request.reference.rows.size();
-    const std::size_t folds = images < Fitting::leastImages ? 0 : foldsFor(images);
+    const std::size_t folds = images < 2 ? 0 : foldsFor(images);
     const Statistics lastLayer = request.lastLayer ? *request.lastLayer : Statistics();
     const Fitting whole(std::move(request.reference), lastLayer, request.settings, stop);
 
     std::vector<Attempt> attempts;
     for (const ScoreMethod* method : request.methods) {
         Attempt& attempt = attempts.emplace_back(method);
-        if (method->needs.referenceImages && folds == 0) {
+        if (method->needs.referenceImages && images < method->fitted.leastImages) {
             attempt.refusal = std::format("It needs at least {} different images to fit on, and has {}.",
-                                          Fitting::leastImages, images);
+                                          method->fitted.leastImages, images);
         }
         attempt.proceed([&] { attempt.statistics = fitOne(*method, whole); });
     }

@@ -16,12 +16,16 @@ class FittedScore {
 public:
     using HeldOutValues = std::unordered_map<ContentId, double>;
 
+    /// How an image that the statistics contain, or a copy of it, is scored.
+    enum class Fitted : std::uint8_t { HeldOut, LikeAnyOther };
+
+    /// With no `heldOut`, it takes those that state() has put among the statistics.
     FittedScore(const ScoreMethod& method, ScoreSettings settings, const Statistics& statistics,
                 HeldOutValues heldOut = {});
 
-    /// An image that the statistics contain, or a copy of it, gets the value that it has without it in them.
     /// Throws an InputError rather than give a value that is not finite.
-    std::vector<double> valuesFor(const OutputRows& images, const std::stop_token& stop = {}) const;
+    std::vector<double> valuesFor(const OutputRows& images, const std::stop_token& stop = {},
+                                  Fitted fitted = Fitted::HeldOut) const;
 
     const std::shared_ptr<const FittedState>& state() const { return state_; }
     const std::string& note() const;

@@ -8,9 +8,6 @@ namespace oodscope {
 /// What a score is fitted on: all the reference images, or all but one fold of them.
 class Fitting {
 public:
-    /// With fewer different images than this, nothing is fitted.
-    static constexpr std::size_t leastImages = 10;
-
     /// `lastLayer` is empty for a model with none.
     Fitting(OutputRows images, const Statistics& lastLayer, const ScoreSettings& settings,
             std::stop_token stop)

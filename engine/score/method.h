@@ -40,6 +40,7 @@ struct FittedSteps {
     /// Optional. It is given the out-of-fold measures of all the reference images.
     void (*calibrate)(Statistics&, const at::Tensor& measures) = nullptr;
     at::Tensor (*combine)(const Statistics&, const at::Tensor& measures) = nullptr;
+    std::size_t leastImages = 10; ///< Different ones, when it needs reference images.
 };
 
 /// How a Perturbing score moves its input, before ScoreMethod::score reads the new outputs.
@@ -58,6 +59,8 @@ struct ScoreMethod {
     ScoreNeeds needs;
     std::array<std::string_view, 2> parameters; ///< Keys of ScoreParameters; empty where there are fewer.
     bool isLogOdds = false;
+    /// Adding one number to all logits changes it.
+    bool readsLogitLevel = false;
 
     /// A Fitted score that has this too falls back on it where it has no statistics.
     double (*score)(const ScoreInput&, const ScoreSettings&) = nullptr;

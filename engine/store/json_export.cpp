@@ -156,6 +156,7 @@ void listProblems(OrderedJson& list, const SetView& set, const std::vector<Probl
 
 bool isComplete(const Snapshot& snapshot) {
     return snapshot.progress.done == snapshot.progress.total &&
+           snapshot.activeScore == snapshot.chosenScore &&
            !snapshot.scores[snapshot.activeScore].isProvisional;
 }
 

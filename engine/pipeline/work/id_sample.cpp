@@ -1,6 +1,7 @@
 #include "pipeline/work/id_sample.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace oodscope {
 
@@ -15,6 +16,10 @@ std::vector<IdImage> idSample(const Snapshot& snapshot) {
                                   set.labelOf(index), columns.predicted[index]});
             }
         }
+    }
+    if (sample.size() > snapshot.idScores->size()) {
+        std::unordered_set<ContentId> seen;
+        std::erase_if(sample, [&](const IdImage& image) { return !seen.insert(image.content).second; });
     }
     // Stable, so that resampling meets tied images in the same order with any standard library.
     std::ranges::stable_sort(sample, {}, &IdImage::score);

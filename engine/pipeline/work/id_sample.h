@@ -19,7 +19,7 @@ struct IdImage {
     std::int32_t predicted = 0;
 };
 
-/// The scored images of all id sets, by rising score.
+/// The scored images of all id sets, by rising score. Copies of an image count once.
 std::vector<IdImage> idSample(const Snapshot& snapshot);
 
 std::vector<double> scoresIn(std::span<const IdImage> sample);

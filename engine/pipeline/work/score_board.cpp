@@ -108,10 +108,14 @@ void ScoreBoard::describe(Snapshot& snapshot) const {
         if (hasFallback(score) && (layout.decomposed || layout.classes == 0)) {
             info.parameters.clear(); // They are GEN's, which then plays no part.
         }
-        if (!hasFallback(score)) {
+        if (methodOf(score).readsLogitLevel && hasSingleLogit(run_.info())) {
+            info.note += (info.note.empty() ? "" : " ") +
+                         std::string("The model has one logit z, read as (0, z), so this ranks images by "
+                                     "their class more than by how familiar they are.");
+        }
+        if (!hasFallback(score) || choices_.isRuled(score)) {
             info.unavailable = refusalOf(score);
-        } else if (!entry.analysis.fitted && !choices_.isRuled(score)) {
-
+        } else if (!entry.analysis.fitted) {
             const char* fallback = layout.classes == 0 ? "0" : layout.decomposed ? "DeConf h" : "GEN";
             info.isProvisional = isUnfinished(score) || layout.classes == 0;
             info.note =
@@ -270,9 +274,14 @@ void ScoreBoard::followImages() {
                 set.scoreColumn(score);
             }
             if (entry.analysis.fitted) {
+                // A threshold file judges audit images as production would, but no figure may rest on fitted
+                // ones.
+                const auto treatment = choices_.isRuled(score) && set.view().role == Role::Audit
+                                           ? FittedScore::Fitted::LikeAnyOther
+                                           : FittedScore::Fitted::HeldOut;
                 try {
                     writeFittedScore(set, entry.isWhole ? fresh : scoredImagesOf(set.columns()), score,
-                                     run_.outputs(), *entry.analysis.fitted);
+                                     run_.outputs(), *entry.analysis.fitted, treatment);
                 } catch (const InputError& error) {
                     failures.push_back({.score = score, .refusal = error.what()});
                 }

@@ -71,6 +71,14 @@ bool agree(std::span<const float> ours, std::span<const float> theirs) {
     });
 }
 
+/// Probabilities of exactly 0 and 1 are the same for any model.
+bool checksAreSaturated(const ModelInfo& model) {
+    constexpr float logOfNothing = -87;
+    return !model.hasTrueLogits && std::ranges::all_of(model.checkRows, [](float logit) {
+        return logit < logOfNothing || logit > -1e-6F;
+    });
+}
+
 bool reproducesChecks(const DecisionRule& rule, const ModelInfo& model) {
     if (rule.checkRows.size() != checkImageCount * rule.layout.rowWidth() ||
         rule.layout.decomposed != model.layout.decomposed) {
@@ -90,6 +98,11 @@ bool reproducesChecks(const DecisionRule& rule, const ModelInfo& model) {
 }
 
 } // namespace
+
+bool hasSingleLogit(const ModelInfo& model) {
+    return model.layout.classes == 2 && model.checkRows.front() == 0 &&
+           model.checkRows[model.layout.rowWidth()] == 0;
+}
 
 Role referenceRoleOf(const Run& run, const SetCollection& sets) {
     const Role usual = sets.referenceRole();
@@ -124,7 +137,8 @@ std::string basisOf(std::size_t score, const Run& run, const SetCollection& sets
     const ScoreMethod& method = *scoreRegistry()[score];
     const std::string own = settingsText(method, choices.settings);
     if (choices.isRuled(score)) {
-        return own + std::format("rule {}", static_cast<const void*>(choices.rule.get()));
+        return own + std::format("rule {}", static_cast<const void*>(choices.rule.get())) +
+               (choices.fittedByRule ? setsText(sets, [](Role role) { return role != Role::Audit; }) : "");
     }
     if (method.kind() == ScoreKind::Pooled) {
         const std::string& base = choices.settings.rtlBase;
@@ -152,6 +166,12 @@ void checkSettings(const ScoreSettings& settings) {
 
 ScoreChoices choicesUnder(std::shared_ptr<const DecisionRule> rule, const Run& run) {
     const ModelInfo& model = run.info();
+    if (rule->modelHash != model.hash && checksAreSaturated(model)) {
+        throw InputError(rule->name + " was made for another model file, and the probabilities of " +
+                         model.name +
+                         " are too saturated to show that it is the same model. Open that file, or export a "
+                         "threshold for this one.");
+    }
     if (!reproducesChecks(*rule, model)) {
         throw InputError(
             rule->name + " was made for another model: " + model.name +

@@ -19,6 +19,8 @@ struct ScoreChoices {
 /// audit images by each other when there is nothing else.
 Role referenceRoleOf(const Run& run, const SetCollection& sets);
 
+bool hasSingleLogit(const ModelInfo& model);
+
 /// Why the model rules the score out, whatever the sets; empty when it does not.
 std::string whyModelCannot(std::size_t score, const Run& run);
 /// Why the model or the sets' roles do.

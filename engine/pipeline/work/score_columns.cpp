@@ -19,7 +19,7 @@ void writeDirectScores(SetResults& set, std::span<const std::uint32_t> images,
 }
 
 void writeFittedScore(SetResults& set, std::span<const std::uint32_t> images, std::size_t score,
-                      const OutputStore& outputs, const FittedScore& fitted) {
+                      const OutputStore& outputs, const FittedScore& fitted, FittedScore::Fitted treatment) {
     std::vector<std::uint32_t> missing;
     OutputRows rows{outputs.layout()};
     for (const std::uint32_t index : images) {
@@ -30,7 +30,7 @@ void writeFittedScore(SetResults& set, std::span<const std::uint32_t> images, st
         }
     }
     auto index = missing.begin();
-    for (const double value : fitted.valuesFor(rows)) {
+    for (const double value : fitted.valuesFor(rows, {}, treatment)) {
         set.scoreColumn(score)[*index++] = value;
     }
 }

@@ -13,6 +13,6 @@ void writeDirectScores(SetResults& set, std::span<const std::uint32_t> images,
 
 /// Passes over those of the images that have a value already.
 void writeFittedScore(SetResults& set, std::span<const std::uint32_t> images, std::size_t score,
-                      const OutputStore& outputs, const FittedScore& fitted);
+                      const OutputStore& outputs, const FittedScore& fitted, FittedScore::Fitted treatment);
 
 } // namespace oodscope

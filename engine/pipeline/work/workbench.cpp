@@ -254,6 +254,7 @@ Snapshot Workbench::snapshot() {
         state_.scoreSettings = choices_.settings;
         state_.rule = choices_.rule;
         sets_.publish(state_);
+        idCopies_.leaveOut(state_);
     }
     state_.progress = progress();
     return state_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pipeline/work/demo_folder.h"
+#include "pipeline/work/id_copies.h"
 #include "pipeline/work/score_board.h"
 
 #include <functional>
@@ -82,6 +83,7 @@ private:
     std::optional<ScoreBoard> board_; ///< With a run.
     std::optional<Activity> held_;
     std::optional<Progress> slowStep_;
+    IdCopies idCopies_;
     std::string checkedOn_;
     std::string classNote_;
     LabelMapping labelMapping_;

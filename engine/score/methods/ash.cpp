@@ -22,6 +22,7 @@ constinit const ScoreMethod ashScore{
     .title = "ASH",
     .summary = "Energy, after all but the largest activations are dropped and those are made equal.",
     .needs = {.nonNegativeFeatures = true, .lastLayer = true},
+    .readsLogitLevel = true,
     .fitted = {.fit = fitNothing, .measure = binarisedEnergy}};
 
 } // namespace oodscope

@@ -15,7 +15,7 @@
 namespace oodscope {
 namespace {
 
-constexpr std::int64_t leastImages = 20;
+constexpr std::size_t leastImages = 20;
 constexpr std::int64_t leastToEstimate = 5;
 constexpr double imagesForHalfTrust = 10;
 constexpr double costOfMissingClasses = 30;
@@ -63,10 +63,6 @@ Statistics weighEvidence(const Fitting& fitting) {
 }
 
 void fit(const Fitting& fitting, Statistics& statistics) {
-    if (fitting.whole().count() < leastImages) {
-        throw InputError(std::format("It needs at least {} different images to fit on, and has {}.",
-                                     leastImages, fitting.count()));
-    }
     if (fitting.classes() == 0) {
         fitNeighbours(fitting, 0, statistics);
         return;
@@ -182,6 +178,6 @@ constinit const ScoreMethod autoScore{
     .needs = {.classes = false, .features = true, .referenceImages = true},
     .parameters = {"gen_gamma", "gen_m"},
     .score = withoutStatistics,
-    .fitted = {fit, measure, calibrate, combine}};
+    .fitted = {fit, measure, calibrate, combine, leastImages}};
 
 } // namespace oodscope

@@ -11,6 +11,7 @@ constinit const ScoreMethod energyScore{
     .summary = "The log-sum-exp of the logits: high when any class responds strongly.",
     .needs = {.trueLogits = true},
     .parameters = {"energy_t"},
+    .readsLogitLevel = true,
     .score = [](const ScoreInput& input, const ScoreSettings& settings) {
         const double temperature = settings.energyTemperature;
         return input.outputs.logits[input.predicted] -

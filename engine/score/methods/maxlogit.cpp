@@ -8,6 +8,7 @@ constinit const ScoreMethod maxLogitScore{
     .title = "Max logit",
     .summary = "The largest logit, before softmax hides its size.",
     .needs = {.trueLogits = true},
+    .readsLogitLevel = true,
     .score = [](const ScoreInput& input, const ScoreSettings&) -> double {
         return input.outputs.logits[input.predicted];
     }};

@@ -9,6 +9,7 @@ constinit const ScoreMethod reactScore{
     .title = "ReAct",
     .summary = "Energy, after unusually large activations are clipped.",
     .needs = {.lastLayer = true, .referenceImages = true},
+    .readsLogitLevel = true,
     .fitted = {.fit = fitCeiling,
                .measure = [](const Statistics& statistics, const OutputBatch& batch, const ScoreSettings&) {
                    return clippedLogits(statistics, batch).logsumexp(1);

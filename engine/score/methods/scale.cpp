@@ -20,6 +20,7 @@ constinit const ScoreMethod scaleScore{
     .title = "SCALE",
     .summary = "Energy, after the feature is scaled up by how evenly its activations are spread.",
     .needs = {.nonNegativeFeatures = true, .lastLayer = true},
+    .readsLogitLevel = true,
     .fitted = {.fit = fitNothing, .measure = scaledEnergy}};
 
 } // namespace oodscope

@@ -51,6 +51,7 @@ constinit const ScoreMethod vimScore{.id = "vim",
                                      .summary =
                                          "Energy, less a virtual logit made from the feature's residual.",
                                      .needs = {.lastLayer = true, .referenceImages = true},
+                                     .readsLogitLevel = true,
                                      .fitted = {fit, measure, calibrate, combine}};
 
 } // namespace oodscope

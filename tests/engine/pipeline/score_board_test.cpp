@@ -1,5 +1,7 @@
 #include "pipeline/pool_fit.h"
 #include "pipeline/session.h"
+#include "pipeline/threshold.h"
+#include "pipeline/threshold_file.h"
 #include "tests/engine/metrics/fixture_cases.h"
 #include "tests/support/fixture_input.h"
 #include "tests/support/image_folder.h"
@@ -132,6 +134,35 @@ private slots:
         QCOMPARE(session.wait()->progress.done, 140);
         session.chooseScoreSettings({.genClasses = 2.5});
         VERIFY_CONTAINS(QString::fromStdString(session.wait()->refusals.at(0).message), "whole number");
+    }
+
+    void copiesOfAnIdImageCountOnceTowardsACut() {
+        const test::ScratchFolder folder;
+        for (int copy = 0; copy < 10; ++copy) {
+            test::writeImages(folder / ("day" + std::to_string(copy)), 6);
+        }
+        Session session;
+        session.openModel(model());
+        session.addSet(folder.path(), Role::Id);
+        const SnapshotPtr snapshot = session.wait();
+        VERIFY_CONTAINS(QString::fromStdString(chooseCut(*snapshot, KeepConfidently{}).remark),
+                        "there are 6");
+        VERIFY_CONTAINS(QString::fromStdString(snapshot->sets[0].notes.back()), "54 of its images repeat");
+    }
+
+    void underAThresholdFileNoFigureRestsOnAFittedImage() {
+        const test::ScratchFolder folder;
+        Session session;
+        session.openModel(model());
+        session.addSet(folder_ / "id", Role::Id);
+        session.chooseScore("knn");
+        const SnapshotPtr before = session.wait();
+        exportThreshold(*before, KeepShare{}, folder / "knn.json");
+        session.applyRule(readThreshold(folder / "knn.json"));
+        QVERIFY(session.wait()->rule);
+        QCOMPARE(*session.wait()->idScores, *before->idScores);
+        session.setRole(before->sets[0].id, Role::Audit);
+        VERIFY_NEAR(session.wait()->sets[0].sortedScores->front(), 0, 1e-6);
     }
 
     void trapATemperatureChangesConfidenceAndNoScore() {

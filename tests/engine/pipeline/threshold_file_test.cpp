@@ -1,4 +1,5 @@
 #include "pipeline/session.h"
+#include "pipeline/threshold.h"
 #include "pipeline/threshold_file.h"
 #include "tests/support/image_folder.h"
 #include "tests/support/test_support.h"
@@ -48,7 +49,6 @@ private slots:
         QVERIFY(!std::filesystem::exists(folder_ / "early.json"));
     }
 
-    // The id images are in kNN's bank, so under the rule each is its own nearest neighbour.
     void aRuleInForceIsExportedAsItWas() {
         Session session;
         exportThreshold(*open(session, "knn"), KeepShare{0.9}, folder_ / "a.json");
@@ -58,7 +58,7 @@ private slots:
         session.applyRule(rule);
         const SnapshotPtr ruled = session.wait();
         QVERIFY(ruled->rule == rule);
-        VERIFY_CONTAINS(whyNot(*ruled), "may have been fitted on these images");
+        QCOMPARE(chooseCut(*ruled, KeepShare{0.9}).cut->value, rule->cut);
 
         exportThreshold(*ruled, FixedCut{rule->cut}, folder_ / "a.json");
         const auto again = readThreshold(folder_ / "a.json");
