@@ -135,7 +135,7 @@ struct Snapshot {
     std::optional<ModelInfo> model;
     std::shared_ptr<const std::vector<std::string>> classNames; ///< One for each class; null with no model.
     std::optional<LabelOffer> labelOffer;
-    std::string labelFile;         ///< The name of the one in use, if any.
+    std::string labelFile;         ///< The path of the one in use, if any.
     std::vector<ScoreInfo> scores; ///< Always the whole registry; `auto` is first.
     /// Always ready. It is `auto` while the chosen score is being worked out, or is unavailable.
     std::size_t activeScore = 0;

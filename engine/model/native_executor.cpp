@@ -26,7 +26,8 @@ TensorProgram programOf(NativeModel folded, c10::Device device) {
 
 Runnable makeRunnable(const NativeModel& model, const Preprocessing& preprocessing, c10::Device device) {
     const NativeModel folded = withNormsFolded(model);
-    Runnable runnable{.program = std::make_shared<const TensorProgram>(programOf(folded, device))};
+    Runnable runnable{.program = std::make_shared<const TensorProgram>(programOf(folded, device)),
+                      .inputMismatch = firstNormMismatchOf(model)};
     if (const Head& head = model.network.head; head.kind == HeadKind::Linear && head.classes > 0) {
         const LinearLayer last = linearLayerOf(model);
         runnable.lastLayer = lastLayerOf(last.weight, last.bias);

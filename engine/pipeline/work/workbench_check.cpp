@@ -1,5 +1,6 @@
 // How a Workbench holds a guessed preprocessing against its images, before it scores them.
 #include "core/error.h"
+#include "formats/hash.h"
 #include "model/threads.h"
 #include "pipeline/work/workbench.h"
 
@@ -9,13 +10,10 @@ namespace oodscope {
 namespace {
 
 std::string basisOfCheck(const SetView& set) {
-    std::string text = std::format("{} {} {}", static_cast<std::uint32_t>(set.id),
-                                   static_cast<const void*>(set.images.get()),
-                                   static_cast<const void*>(set.fileLabels.get()));
-    for (const std::int32_t label : set.classOfFolder) {
-        text += std::format(" {}", label);
-    }
-    return text;
+    const std::vector<std::int32_t>& labels = set.fileLabels ? *set.fileLabels : set.classOfFolder;
+    return std::format("{} {} {}", static_cast<std::uint32_t>(set.id),
+                       static_cast<const void*>(set.images.get()),
+                       hexOf(digestOf(std::as_bytes(std::span(labels)))));
 }
 
 } // namespace
