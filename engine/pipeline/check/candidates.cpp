@@ -53,15 +53,16 @@ std::vector<Candidate> otherNormalisations(const Preprocessing& guess, const Pre
 
 std::vector<Candidate> otherLayouts(const Preprocessing& guess, const PreprocessingChoices& stated,
                                     std::optional<PixelSize> ownSize) {
-    constexpr int largestOwnSide = 512;
+    // A network whose stem suits small images is no model of photos, and would be slow to try on them.
+    const int largestSide = std::min(512, 3 * std::max(guess.size.width, guess.size.height));
     CandidateList list(guess, stated);
     const auto addSize = [&](PixelSize size, double crop) {
-        if (size != guess.size) {
+        if (size != guess.size && std::max(size.width, size.height) <= largestSide) {
             list.add({.size = size, .crop = stated.crop.value_or(crop)},
                      std::format("an input of {} × {} px", size.width, size.height));
         }
     };
-    if (ownSize && std::max(ownSize->width, ownSize->height) <= largestOwnSide) {
+    if (ownSize) {
         addSize(*ownSize, 1);
     }
     for (const int side : {224, 32, 64, 128, 299, 384}) {

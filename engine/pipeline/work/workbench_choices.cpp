@@ -76,6 +76,11 @@ void Workbench::applyRule(const std::shared_ptr<const DecisionRule>& rule, const
         halt();
         replaceRun(std::move(reopened));
     }
+    if (run_->guess()) {
+        run_->noteCheck({rule->preprocessing, true,
+                         "It is that of " + rule->name + ", whose check vectors the model reproduces."});
+        checkedOn_.clear();
+    }
     ruled.requested = std::move(choices_.requested);
     choices_ = std::move(ruled);
     chooseTemperature({.value = std::clamp(rule->temperature, Temperature::least, Temperature::most)});
