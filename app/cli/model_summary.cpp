@@ -9,10 +9,13 @@ namespace {
 
 std::vector<TableRow> modelRows(const ModelInfo& model, std::string_view prefix) {
     const bool derived = model.decomposition == Decomposition::Derived;
-    std::vector<TableRow> rows{{"Model", std::format("{}: {}, {} classes, on {}", model.name,
-                                                     model.architecture, model.layout.classes, model.device)},
-                               {"Head", model.head + (derived ? "; h and g are derived, not trained" : "")},
-                               {"Input", describe(model.preprocessing)}};
+    std::vector<TableRow> rows{
+        {"Model", std::format("{}: {}, {}, on {}", model.name, model.architecture,
+                              model.layout.classes > 0 ? std::format("{} classes", model.layout.classes)
+                                                       : "no classifier",
+                              model.device)},
+        {"Head", model.head + (derived ? "; h and g are derived, not trained" : "")},
+        {"Input", describe(model.preprocessing)}};
     if (!model.preprocessingCheck.empty()) {
         rows.push_back({"Note", model.preprocessingCheck});
     }
@@ -45,13 +48,14 @@ void printModelDetails(std::ostream& stream, const Snapshot& snapshot) {
         classes += (index > 0 ? ", " : "") + (*snapshot.classNames)[index];
     }
     std::vector<TableRow> rows = modelRows(model, "--");
-    rows.insert(rows.end(), {{"Format", model.format},
-                             {"Parameters", std::to_string(model.parameters)},
-                             {"Features", model.layout.features > 0 ? std::to_string(model.layout.features)
-                                                                    : "not found"},
-                             {"Classes", classes + (model.layout.classes > namesShown ? ", ..." : "")},
-                             {"Scores", scores},
-                             {"Hash", model.hash}});
+    rows.insert(
+        rows.end(),
+        {{"Format", model.format},
+         {"Parameters", std::to_string(model.parameters)},
+         {"Features", model.layout.features > 0 ? std::to_string(model.layout.features) : "not found"},
+         {"Classes", classes.empty() ? "none" : classes + (model.layout.classes > namesShown ? ", ..." : "")},
+         {"Scores", scores},
+         {"Hash", model.hash}});
     printTable(stream, rows, 2);
 }
 

@@ -36,7 +36,9 @@ def case(name, logits, true_temperature, random):
     edges = np.quantile(confidence, np.arange(1, BINS + 1) / BINS, method="inverted_cdf")
     bin_of = np.searchsorted(edges, confidence)
     members = [bin_of == number for number in np.unique(bin_of)]
-    intervals = [stats.binomtest(right[one].sum(), one.sum()).proportion_ci(method="wilson") for one in members]
+    intervals = [
+        stats.binomtest(right[one].sum(), one.sum()).proportion_ci(method="wilson") for one in members
+    ]
     return {
         "name": name,
         "bins": BINS,

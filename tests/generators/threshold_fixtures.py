@@ -31,7 +31,9 @@ def least_cost(inside, outlier_sets):
 def threshold_case(name, count, decimals, random):
     inside = np.sort(random.normal(2, 1, count).round(decimals))
     wrong = random.random(count) < stats.norm.sf(inside, 0.5)
-    outlier_sets = [np.sort(random.normal(mean, 1, size).round(decimals)) for mean, size in [(1, 30), (-1, 120)]]
+    outlier_sets = [
+        np.sort(random.normal(mean, 1, size).round(decimals)) for mean, size in [(1, 30), (-1, 120)]
+    ]
     right_counts, wrong_counts = (
         [int(((inside >= score) & (wrong == kind)).sum()) for score in np.unique(inside)[::-1]]
         for kind in (False, True)
