@@ -133,7 +133,9 @@ void checkSetsSuffice(const Snapshot& snapshot, const ResultOptions& options) {
         }
     };
     const char* labels =
-        "labelled ID images. Give --id a folder with a sub-folder for each class, or give --labels.";
+        snapshot.model->layout.classes == 0
+            ? "a classifier, and this model gives only features."
+            : "labelled ID images. Give --id a folder with a sub-folder for each class, or give --labels.";
     const bool mayHaveLabels = hasLabelledId(snapshot) || options.acceptsMapping;
     const char* bothSides = "ID images and outliers. Give --id, and --ood, --hold-out or --stand-ins.";
     const bool hasBothSides =

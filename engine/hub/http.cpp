@@ -69,7 +69,7 @@ struct HttpClient::Exchange {
             }
             if (exchange.answer.status / 100 == 2) {
                 (*exchange.sink)(exchange.answer, std::as_bytes(std::span(data, size)));
-            } else if ((exchange.discarded += size) > std::size_t{1} << 20) {
+            } else if (exchange.discarded += size; exchange.discarded > std::size_t{1} << 20) {
                 throw HubFault("the server answered " + std::to_string(exchange.answer.status));
             }
             return size;

@@ -28,8 +28,8 @@ struct RankedImage {
 
 SetClasses classesOf(const Snapshot& snapshot, const SetView& set) {
     SetClasses grouped;
-    grouped.byLabel =
-        std::ranges::any_of(set.classOfFolder, [](std::int32_t label) { return label != noLabel; });
+    grouped.byLabel = std::ranges::any_of(set.fileLabels ? *set.fileLabels : set.classOfFolder,
+                                          [](std::int32_t label) { return label != noLabel; });
     for (std::uint32_t index = 0; index < set.images->size(); ++index) {
         if (set.isScored(index)) {
             ClassScores& group =

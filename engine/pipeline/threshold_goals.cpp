@@ -79,6 +79,7 @@ struct Chooser {
         std::erase_if(sample, [](const IdImage& image) { return !isInChoosingHalf(image.content); });
         const std::vector<double> choosing = scoresIn(sample);
         std::vector<std::vector<double>> outliers;
+        outliers.reserve(sets.size());
         for (const SetView* set : sets) {
             outliers.push_back(scoresInHalf(snapshot, *set, SplitHalf::Choosing));
         }

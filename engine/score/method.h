@@ -4,12 +4,10 @@
 #include "core/score_settings.h"
 #include "score/score_input.h"
 
+#include <ATen/core/ATen_fwd.h>
+
 #include <array>
 #include <string_view>
-
-namespace at {
-class Tensor;
-}
 
 namespace oodscope {
 

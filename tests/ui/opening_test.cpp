@@ -330,7 +330,7 @@ private slots:
         WindowDriver ui;
         ui.drop({realData("cifar/cifar100")}, Role::Ood);
         ui.drop({realData("cifar/resnet20.th"), realData("cifar/cifar10-test")});
-        VERIFY_CONTAINS(ui.text("guessed"), "guessed");
+        QCOMPARE(ui.state().snapshot()->model->preprocessingOrigin, PreprocessingOrigin::Checked);
         ui.chooseScore("gen");
         QCOMPARE(ui.figure("auroc"), "88.6 %");
         VERIFY_NEAR(numberIn(ui.figure("tnr")), 43.3, 0.101);

@@ -165,6 +165,10 @@ void ImageBrowser::showRows(ImageRows rows) {
         table_->setColumnHidden(ImageTableModel::columnOf(key), !hasDecomposition(*snapshot));
         sortKey_->setItemText(static_cast<int>(key), "By " + factorName(*snapshot, factor));
     }
+    for (const SortKey key : {SortKey::Label, SortKey::Predicted, SortKey::Confidence, SortKey::Entropy}) {
+        table_->setColumnHidden(ImageTableModel::columnOf(key),
+                                snapshot->model && snapshot->model->layout.classes == 0);
+    }
     const QString missing = hintForScores(*snapshot);
     setHint(count > 0 || !missing.isEmpty() ? missing : "No scored image passes the filter.");
 }

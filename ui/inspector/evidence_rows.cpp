@@ -8,6 +8,9 @@ std::vector<TextTable::Row> factRows(const Snapshot& snapshot, ImageRef image) {
     const SetView& set = *snapshot.find(image.set);
     std::vector<TextTable::Row> rows{
         {{"Set", shown(set.name) + " (" + shown(nameOf(set.role)) + ")"}, roleExplanation(set.role)}};
+    if (snapshot.model->layout.classes == 0) {
+        return rows;
+    }
     if (const std::int32_t label = set.labelOf(image.index); label != noLabel) {
         const bool right = label == set.columns->predicted[image.index];
         rows.push_back({{"Label", classText(snapshot, label) + (right ? "" : " (misclassified)")},
@@ -21,6 +24,9 @@ std::vector<TextTable::Row> factRows(const Snapshot& snapshot, ImageRef image) {
 }
 
 std::vector<TextTable::Row> classRows(const Snapshot& snapshot, const Inspection& inspection) {
+    if (inspection.topClasses.empty()) {
+        return {};
+    }
     const QString explanation = inspection.g
                                     ? "A class’s logit is its h divided by the image’s g, which acts as "
                                       "a temperature; p is the softmax of the logits."

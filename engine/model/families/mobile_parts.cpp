@@ -72,7 +72,8 @@ MobileParts torchvisionParts(const Checkpoint& checkpoint, const std::string& se
         MobileStage& stage = parts.stages.emplace_back();
         for (std::int64_t index = 0; index == 0 || checkpoint.hasPrefix(numbered(entry + "#.", index));
              ++index) {
-            stage.push_back(torchvisionBlock(checkpoint, numbered(entry + "#.", index) + sequence + ".#"));
+            stage.push_back(
+                torchvisionBlock(checkpoint, numbered(entry + "#.", index).append(sequence).append(".#")));
         }
     }
     if (sequence == "conv") {

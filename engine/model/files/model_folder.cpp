@@ -35,7 +35,7 @@ std::optional<fs::path> folderOfOnnx(const fs::path& file) {
     if (file.stem() != "model" && !file.stem().native().starts_with("model_")) {
         return std::nullopt;
     }
-    const fs::path folder = fs::absolute(file).lexically_normal().parent_path();
+    fs::path folder = fs::absolute(file).lexically_normal().parent_path();
     if (hasConfig(folder)) {
         return folder;
     }

@@ -123,7 +123,7 @@ private:
         const Window window(dimsOf(layer.input), kernel.size(2), layer.stride, layer.padding);
         const memory::dims dims = window.output(kernel.size(0));
         TORCH_CHECK(!layer.add || dimsOf(*layer.add) == dims, "a shortcut does not fit its block");
-        const Placement output = layer.add ? residualOf(layer) : place(dims);
+        Placement output = layer.add ? residualOf(layer) : place(dims);
         if (!suitsWinograd(layer, kernel, window.from)) {
             return add(convolutionStep(layer, kernel, bias, window, plan_.engine), {layer.input}, output);
         }

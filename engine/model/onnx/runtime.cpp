@@ -63,7 +63,10 @@ std::shared_ptr<Ort::Session> openSession(const RuntimeRequest& request, const s
     if (!names.empty()) {
         options.AddExternalInitializers(names, values);
     }
-    const std::stop_callback cancel(stop, [&] { options.SetLoadCancellationFlag(true); });
+    const std::stop_callback cancel(stop, [&] {
+        // The C call, because a stop callback may not throw.
+        const Ort::Status ignored(Ort::GetApi().SessionOptionsSetLoadCancellationFlag(options, true));
+    });
     try {
         return std::make_shared<Ort::Session>(shared, request.model.data(), request.model.size(), options);
     } catch (const Ort::Exception& error) {

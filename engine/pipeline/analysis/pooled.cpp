@@ -97,9 +97,9 @@ Analysis analysePooled(const Snapshot& snapshot, std::size_t score, const Analys
             }
         }
     }
-    const Analysis tooFew{.score = score,
-                          .refusal = std::format("It needs ID images and others, at least {} in each pool.",
-                                                 Pool::leastImages)};
+    Analysis tooFew{.score = score,
+                    .refusal = std::format("It needs ID images and others, at least {} in each pool.",
+                                           Pool::leastImages)};
     if (partners.empty()) {
         return tooFew;
     }

@@ -4,6 +4,7 @@
 #include "pipeline/work/scoring_job.h"
 
 #include <cmath>
+#include <map>
 #include <random>
 
 namespace oodscope {
@@ -21,6 +22,10 @@ std::vector<std::uint32_t> without(const std::vector<std::uint32_t>& all,
     return rest;
 }
 
+bool beats(const std::vector<std::uint32_t>& right, const std::vector<std::uint32_t>& othersRight) {
+    return isClearWin(without(right, othersRight).size(), without(othersRight, right).size());
+}
+
 } // namespace
 
 LabelContest::LabelContest(const PreprocessingTrial& trial, const SetView& set,
@@ -28,58 +33,68 @@ LabelContest::LabelContest(const PreprocessingTrial& trial, const SetView& set,
                            std::stop_token stop)
     : trial_(trial), set_(set), stop_(std::move(stop)), images_(std::move(images)) {
     std::ranges::sort(images_);
-    right_ = rightAmong(images_, *trial_.executorFor(first), first);
+    leader_ = answersOn(images_, *trial_.executorFor(first), first);
 }
 
-LabelContest::Images LabelContest::rightAmong(const Images& images, Executor& executor,
+// Cohen's kappa. Always naming one class gets many images right when the labels are lopsided or swapped.
+bool LabelContest::isSkilled(const Answers& answers) const {
+    constexpr double leastKappa = 0.5;
+    const double gain = static_cast<double>(answers.right.size()) - answers.rightByChance;
+    return gain > 0 && gain >= leastKappa * (static_cast<double>(images_.size()) - answers.rightByChance);
+}
+
+LabelContest::Answers LabelContest::answersOn(const Images& images, Executor& executor,
                                               const Preprocessing& preprocessing) const {
+    std::map<std::ptrdiff_t, double> labelShares;
     std::vector<WorkItem> items;
     items.reserve(images.size());
     for (const std::uint32_t index : images) {
         items.push_back({{set_.id, index}, set_.images.get()});
+        labelShares[set_.labelOf(index)] += 1 / static_cast<double>(images.size());
     }
-    Images right;
+    Answers answers;
     scoreAll(executor, preprocessing, std::move(items), stop_, [&](const FinishedItem& finished) {
-        const std::uint32_t index = finished.item.image.index;
-        const auto logits =
-            std::span(finished.row).first(std::min(finished.row.size(), trial_.layout.classes));
-        if (!logits.empty() && std::ranges::max_element(logits) - logits.begin() == set_.labelOf(index)) {
-            right.push_back(index);
+        if (finished.row.empty()) {
+            return;
+        }
+        const auto logits = std::span(finished.row).first(trial_.layout.classes);
+        const std::ptrdiff_t predicted = std::ranges::max_element(logits) - logits.begin();
+        answers.rightByChance += labelShares[predicted];
+        if (predicted == set_.labelOf(finished.item.image.index)) {
+            answers.right.push_back(finished.item.image.index);
         }
     });
-    std::ranges::sort(right);
-    return right;
+    std::ranges::sort(answers.right);
+    return answers;
 }
 
-std::optional<LabelContest::Images> LabelContest::rightAnswersOf(const Preprocessing& challenger) const {
+std::optional<LabelContest::Answers> LabelContest::winningAnswersOf(const Preprocessing& challenger) const {
     // It can win only on the leader's mistakes, so a few of those weed most challengers out cheaply.
     constexpr std::size_t screened = 18;
-    const Images mistakes = without(images_, right_);
+    const Images mistakes = without(images_, leader_.right);
     Images screen;
     std::ranges::sample(mistakes, std::back_inserter(screen), screened, std::mt19937_64(0));
     const std::unique_ptr<Executor> executor = trial_.executorFor(challenger);
-    if (4 * rightAmong(screen, *executor, challenger).size() < screen.size()) {
+    if (4 * answersOn(screen, *executor, challenger).right.size() < screen.size()) {
         return std::nullopt;
     }
-    Images right = rightAmong(images_, *executor, challenger);
-    return isClearWin(without(right, right_).size(), without(right_, right).size())
-               ? std::optional(std::move(right))
-               : std::nullopt;
+    Answers answers = answersOn(images_, *executor, challenger);
+    return isSkilled(answers) && beats(answers.right, leader_.right) ? std::optional(std::move(answers))
+                                                                     : std::nullopt;
 }
 
 std::optional<Candidate> LabelContest::challenge(const std::vector<Candidate>& candidates) {
     std::optional<Candidate> winner;
-    Images best;
+    Answers best;
     for (const Candidate& candidate : candidates) {
-        if (!isClearWin(images_.size() - right_.size(), 0)) {
+        if (!isClearWin(images_.size() - rightAnswers(), 0)) {
             break;
         }
         try {
             // An earlier candidate is likelier, and keeps its place unless it too is clearly beaten.
-            auto right = rightAnswersOf(candidate.preprocessing);
-            if (right &&
-                (!winner || isClearWin(without(*right, best).size(), without(best, *right).size()))) {
-                best = std::move(*right);
+            auto answers = winningAnswersOf(candidate.preprocessing);
+            if (answers && (!winner || beats(answers->right, best.right))) {
+                best = std::move(*answers);
                 winner = candidate;
             }
         } catch (const std::exception&) { // The model does not take that size.
@@ -87,7 +102,7 @@ std::optional<Candidate> LabelContest::challenge(const std::vector<Candidate>& c
         }
     }
     if (winner) {
-        right_ = std::move(best);
+        leader_ = std::move(best);
     }
     return winner;
 }

@@ -13,22 +13,29 @@ public:
 
     std::size_t images() const { return images_.size(); }
     /// By the preprocessing that leads.
-    std::size_t rightAnswers() const { return right_.size(); }
+    std::size_t rightAnswers() const { return leader_.right.size(); }
+    bool isLeaderSkilled() const { return isSkilled(leader_); }
     /// The best of those that beat the leader by more than chance allows, which then leads.
     std::optional<Candidate> challenge(const std::vector<Candidate>& candidates);
 
 private:
     using Images = std::vector<std::uint32_t>; ///< Sorted.
 
-    Images rightAmong(const Images& images, Executor& executor, const Preprocessing& preprocessing) const;
+    struct Answers {
+        Images right;
+        double rightByChance = 0; ///< Were the same predictions dealt out at random.
+    };
+
+    bool isSkilled(const Answers& answers) const;
+    Answers answersOn(const Images& images, Executor& executor, const Preprocessing& preprocessing) const;
     /// None unless it beats the leader.
-    std::optional<Images> rightAnswersOf(const Preprocessing& challenger) const;
+    std::optional<Answers> winningAnswersOf(const Preprocessing& challenger) const;
 
     const PreprocessingTrial& trial_;
     const SetView& set_;
     std::stop_token stop_;
     Images images_;
-    Images right_;
+    Answers leader_;
 };
 
 } // namespace oodscope

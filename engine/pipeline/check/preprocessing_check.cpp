@@ -72,9 +72,10 @@ public:
         if (std::vector<std::uint32_t> labelled = sampleOf(set_, true, 128, trial_.guess.size);
             labelled.size() >= leastImages) {
             askLabels(std::move(labelled));
-        }
-        if (verdict_.account.empty()) {
-            say("It can be checked once a set has labels.");
+        } else {
+            say(knowsNormalisation_
+                    ? "The size, framing and channel order can be checked once a set has labels."
+                    : "It can be checked once a set has labels.");
         }
         return verdict_;
     }
@@ -94,13 +95,14 @@ private:
     void askFirstNorm() {
         const double own = mismatchOf(trial_.guess);
         if (own <= fittingMismatch) {
-            verdict_.isBorneOut = true;
+            knowsNormalisation_ = true;
             say("The mean and std suit the first BatchNorm's statistics on " + set_.name + ".");
             return;
         }
         for (const Candidate& candidate : otherNormalisations(trial_.guess, trial_.stated)) {
             if (mismatchOf(candidate.preprocessing) <= std::min(fittingMismatch, own / telltaleRatio)) {
-                verdict_ = {candidate.preprocessing, true};
+                verdict_.preprocessing = candidate.preprocessing;
+                knowsNormalisation_ = true;
                 say(std::format("On {}, the first BatchNorm's statistics show that the model takes {}.",
                                 set_.name, candidate.change));
                 return;
@@ -123,22 +125,23 @@ private:
             }
             return winner.has_value();
         };
-        const bool knowsNormalisation = verdict_.isBorneOut;
+        const bool triesNormalisations = !knowsNormalisation_;
         // One change can hide the worth of another, so they are tried again after each.
         for (int round = 0; round < 3; ++round) {
             const bool renormalised =
-                !knowsNormalisation && tryOut(otherNormalisations(verdict_.preprocessing, trial_.stated));
+                triesNormalisations && tryOut(otherNormalisations(verdict_.preprocessing, trial_.stated));
+            knowsNormalisation_ |= renormalised;
             if (!tryOut(otherLayouts(verdict_.preprocessing, trial_.stated, sample_.ownSize)) &&
                 !renormalised) {
                 break;
             }
         }
-        const double chance = 1 / static_cast<double>(trial_.layout.classes);
-        const double accuracy =
-            static_cast<double>(contest.rightAnswers()) / static_cast<double>(contest.images());
-        verdict_.isBorneOut = accuracy >= (1 + chance) / 2;
+        verdict_.isBorneOut = knowsNormalisation_ && contest.isLeaderSkilled();
         say(std::format("It gets {} of {} images of {} right, and no usual alternative does clearly better.",
                         contest.rightAnswers(), contest.images(), set_.name));
+        if (!knowsNormalisation_) {
+            say("Labels alone may not tell one mean and std from another.");
+        }
     }
 
     const PreprocessingTrial& trial_;
@@ -146,6 +149,7 @@ private:
     const std::stop_token& stop_;
     Sample sample_;
     PreprocessingVerdict verdict_;
+    bool knowsNormalisation_ = trial_.stated.mean && trial_.stated.std;
 };
 
 } // namespace
@@ -158,11 +162,14 @@ bool hasLabels(const SetView& set) {
 const SetView* setToCheckOn(std::span<const SetView* const> sets) {
     const auto worth = [](const SetView* set) {
         const bool isUsable = set->role != Role::Ood && set->origin != SetOrigin::StandIn;
-        return std::array{isUsable, set->images->size() >= leastImages, hasLabels(*set),
-                          set->role == Role::Fit, set->role == Role::Id};
+        // The last two make the choice the same in whatever order the sets came.
+        constexpr std::size_t plenty = 100;
+        const std::size_t size = set->images->size();
+        return std::tuple(isUsable, size >= leastImages, hasLabels(*set), std::min(size, plenty),
+                          set->role == Role::Fit, set->role == Role::Id, size, set->images->root.native());
     };
     const auto best = std::ranges::max_element(sets, {}, worth);
-    return best != sets.end() && worth(*best).front() ? *best : nullptr;
+    return best != sets.end() && std::get<0>(worth(*best)) ? *best : nullptr;
 }
 
 PreprocessingVerdict checkPreprocessing(const PreprocessingTrial& trial, const SetView& set,

@@ -75,7 +75,10 @@ void ScoreBoard::work(const std::function<Snapshot()>& snapshot) {
         }
     };
     const bool modelIsIdle = sets_.totals().waiting == 0;
-    job_.emplace(scores, analyse, modelIsIdle ? coreBudget() : 1, wake_);
+    // Narrow rows make many small products, on which threads spend longer waiting for each other than
+    // working.
+    const bool gainsFromThreads = run_.info().layout.features > 256;
+    job_.emplace(scores, analyse, modelIsIdle && gainsFromThreads ? coreBudget() : 1, wake_);
     // A quick job is waited for, so that a live parameter does not show another score for a moment.
     if (contains(scores, choices_.chosen)) {
         job_->hasEnded(std::chrono::milliseconds(modelIsIdle ? 300 : 0));
@@ -113,11 +116,14 @@ void ScoreBoard::describe(Snapshot& snapshot) const {
                          std::string("The model has one logit z, read as (0, z), so this ranks images by "
                                      "their class more than by how familiar they are.");
         }
-        if (!hasFallback(score) || choices_.isRuled(score)) {
+        // With no classifier there is no real score to fall back on.
+        const bool isLeftWithNothing = layout.classes == 0 && !refusalOf(score).empty();
+        if (!hasFallback(score) || choices_.isRuled(score) || isLeftWithNothing) {
+            info.isProvisional = hasFallback(score) && !refusalOf(score).empty();
             info.unavailable = refusalOf(score);
         } else if (!entry.analysis.fitted) {
             const char* fallback = layout.classes == 0 ? "0" : layout.decomposed ? "DeConf h" : "GEN";
-            info.isProvisional = isUnfinished(score) || layout.classes == 0;
+            info.isProvisional = isUnfinished(score);
             info.note =
                 isUnfinished(score)
                     ? std::format("{} stands in until its statistics are fitted.", fallback)

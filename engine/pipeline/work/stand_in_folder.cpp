@@ -63,8 +63,7 @@ std::shared_ptr<const ImageList> generateStandIn(StandIn kind, const Preprocessi
         for (const std::filesystem::path& file : sampleOf(idLists, random)) {
             try {
                 write(shuffledPatches(loadModelInput(file, canvas), random));
-            } catch (
-                const InputError&) { // NOLINT(bugprone-empty-catch): its own set lists an unreadable image.
+            } catch (const InputError&) { // NOLINT(bugprone-empty-catch): its own set lists it.
             }
         }
         if (written == 0) {

@@ -41,10 +41,10 @@ void Workbench::openModel(ModelRequest request, const std::stop_token& stop) {
 }
 
 void Workbench::replaceRun(std::unique_ptr<Run> run) {
+    const bool inputChanges = run_ && run_->info().preprocessing != run->info().preprocessing;
     board_.reset();
     // A rule and a temperature belong to one model. Another device or other class names leave it the same.
-    if (!run_ || run_->info().hash != run->info().hash ||
-        run_->info().preprocessing != run->info().preprocessing) {
+    if (!run_ || run_->info().hash != run->info().hash || inputChanges) {
         choices_.rule.reset();
         state_.temperature = {};
     }
@@ -58,6 +58,9 @@ void Workbench::replaceRun(std::unique_ptr<Run> run) {
     }
     if (!choices_.rule && !whyModelCannot(choices_.chosen, *run_).empty()) {
         choices_.chosen = 0;
+    }
+    if (inputChanges) {
+        remakeStandIns();
     }
     for (SetResults& set : sets_) {
         set.restart();
@@ -141,9 +144,24 @@ void Workbench::addStandIn(StandIn kind, const std::stop_token& stop) {
     }
     beginSlowStep(Activity::Scanning, "the stand-ins");
     halt();
-    sets_.addStandIn(kind, run_->info().preprocessing, stop);
+    makeStandIn(kind, stop);
     relabel();
     startAfterCancel();
+}
+
+void Workbench::makeStandIn(StandIn kind, const std::stop_token& stop) {
+    sets_.addStandIn(kind, run_->info().preprocessing, stop);
+    standIns_.emplace(std::prev(sets_.end())->view().id, kind);
+}
+
+// Noise that is resized is smoothed, and is no longer the noise that its name says.
+void Workbench::remakeStandIns() {
+    for (const auto& [id, kind] : std::exchange(standIns_, {})) {
+        if (sets_.find(id) != nullptr) {
+            sets_.removeWhere([&](const SetView& set) { return set.id == id; });
+            attempt([&](Workbench& bench) { bench.makeStandIn(kind, {}); });
+        }
+    }
 }
 
 void Workbench::mirrorSets(const Snapshot& source) {

@@ -60,6 +60,8 @@ private:
     /// Null unless a guessed preprocessing has yet to be checked on the best set for it.
     const SetView* setAwaitingCheck() const;
     void checkGuess(const SetView& set, const std::stop_token& stop);
+    void makeStandIn(StandIn kind, const std::stop_token& stop);
+    void remakeStandIns();
     void replaceRun(std::unique_ptr<Run> run);
     void halt();
     void removeDemoSets();
@@ -84,6 +86,7 @@ private:
     std::optional<Activity> held_;
     std::optional<Progress> slowStep_;
     IdCopies idCopies_;
+    std::map<SetId, StandIn> standIns_; ///< Those made here, and not mirrored.
     std::string checkedOn_;
     std::string classNote_;
     LabelMapping labelMapping_;

@@ -1,7 +1,7 @@
 // How a Workbench holds a guessed preprocessing against its images, before it scores them.
 #include "core/error.h"
 #include "formats/hash.h"
-#include "model/threads.h"
+
 #include "pipeline/work/workbench.h"
 
 #include <format>
@@ -35,7 +35,7 @@ void Workbench::checkGuess(const SetView& set, const std::stop_token& stop) {
     beginSlowStep(Activity::Analysing, "the preprocessing");
     halt();
     try {
-        const ThreadLimit allCores(coreBudget());
+
         const PreprocessingVerdict verdict = checkPreprocessing(run_->trial(stop), set, stop);
         if (verdict.preprocessing != run_->info().preprocessing) {
             replaceRun(run_->reopenedWith(verdict.preprocessing, stop));

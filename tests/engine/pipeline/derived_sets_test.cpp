@@ -78,9 +78,12 @@ private slots:
             const SetView& noise = snapshot->sets.at(2);
             QCOMPARE(noise.name, "stand-in: gaussian-noise");
             QCOMPARE(noise.origin, SetOrigin::StandIn);
-            root = noise.images->root;
+            session.reviseModel(
+                [](ModelRequest& request) { request.preprocessing.size = PixelSize{48, 48}; });
+            const SnapshotPtr resized = session.wait();
+            root = resized->sets.at(2).images->root;
             const Picture seen =
-                loadModelInput(root / noise.images->paths.at(0), snapshot->model->preprocessing);
+                loadModelInput(root / noise.images->paths.at(0), resized->model->preprocessing);
             double squares = 0;
             for (const double level : seen.rgb) {
                 squares += (level - 128) * (level - 128);

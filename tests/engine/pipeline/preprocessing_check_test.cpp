@@ -75,6 +75,20 @@ private slots:
         QVERIFY(!checkedOn(folder.path(), Role::Id, {.bgr = false})->model->preprocessing.bgr);
     }
 
+    void labelsThatAreNotTheModelsChangeNothing() {
+        // Nine in ten have one label, which a broken model that always names that class would get right.
+        const ScratchFolder folder;
+        writeChanged(folder / "3", false, std::identity{});
+        fs::create_directory(folder / "8");
+        const std::set<fs::path> files(fs::directory_iterator(folder / "3"), {});
+        for (const fs::path& file : files | std::views::take(40)) {
+            fs::rename(file, folder / "8" / file.filename());
+        }
+        const SnapshotPtr snapshot = checkedOn(folder.path(), Role::Id);
+        QCOMPARE(snapshot->model->preprocessing, usualPreprocessing({32, 32}));
+        QCOMPARE(snapshot->model->preprocessingOrigin, PreprocessingOrigin::Guessed);
+    }
+
     void labelsFindAStretch() {
         const ScratchFolder folder;
         writeChanged(folder.path(), true, [](const QImage& image) { return image.scaled(64, 32); });

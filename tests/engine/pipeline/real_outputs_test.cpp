@@ -1,5 +1,6 @@
 #include "metrics/cut.h"
 #include "metrics/detection.h"
+#include "model/threads.h"
 #include "pipeline/analysis/analysis.h"
 #include "pipeline/analysis/scored_rows.h"
 #include "pipeline/session.h"
@@ -15,6 +16,7 @@ using namespace oodscope::test;
 class RealOutputsTest : public QObject {
     Q_OBJECT
 
+    ThreadLimit oneThread_{1};
     SnapshotPtr snapshot_;
     std::vector<OutputRows> sets_; ///< fit, id, then the outliers.
     std::mt19937 random_{1};
