@@ -2,11 +2,9 @@
 
 #include "model/exported/dataflow.h"
 
-#include <c10/core/Device.h>
+#include <ATen/core/ATen_fwd.h>
 
-namespace at {
-class Tensor;
-}
+#include <c10/core/Device.h>
 
 namespace oodscope {
 
