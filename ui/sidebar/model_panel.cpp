@@ -42,7 +42,8 @@ void ModelPanel::refresh() {
          architecture + ", " + countText(model->parameters, "parameter") + ", read as " +
              shown(model->format)},
         {{"Head", shown(model->head)}, "The last layer, which turns features into logits."},
-        {{"Classes", countText(model->layout.classes)}, "How many classes the model tells apart."},
+        {{"Classes", model->layout.classes > 0 ? countText(model->layout.classes) : "none"},
+         "How many classes the model tells apart."},
         {{"Input", QString("%1 × %2 px").arg(input.width).arg(input.height)},
          shown(describe(model->preprocessing))},
         {{"Device", shown(model->device)}, "The model runs on: " + shown(model->device)},

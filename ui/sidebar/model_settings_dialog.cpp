@@ -64,7 +64,7 @@ QString originText(const ModelInfo& model) {
         "The model’s file does not say how it was trained, so these were checked against the images."};
     return texts.at(static_cast<std::size_t>(model.preprocessingOrigin)) +
            (model.preprocessingCheck.empty() ? QString() : ' ' + shown(model.preprocessingCheck)) +
-           QString(" They must match the model’s training. A change scores every image again.");
+           QString(" The settings must match the model’s training. A change scores every image again.");
 }
 
 } // namespace

@@ -84,6 +84,9 @@ QString hintForCalibration(const Snapshot& snapshot) {
     if (std::ranges::any_of(snapshot.sets, [](const SetView& set) { return set.calibration.has_value(); })) {
         return {};
     }
+    if (snapshot.model->layout.classes == 0) {
+        return "Calibration needs a classifier, and this model gives only features.";
+    }
     return "Calibration needs labels. Add an id folder with a sub-folder for each class, named as the model "
            "names it. If the model has no class names, drop a text file that lists them.";
 }

@@ -3,7 +3,6 @@
 #include "model/exported/dataflow.h"
 
 #include <ATen/core/ATen_fwd.h>
-
 #include <c10/core/Device.h>
 
 namespace oodscope {

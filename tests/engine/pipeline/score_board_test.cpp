@@ -232,6 +232,36 @@ private slots:
         }
     }
 
+    void aCancelledPerturbationGoesOnFromWhereItWas() {
+        ModelRequest slow = model();
+        slow.preprocessing.size = PixelSize{256, 256};
+        slow.device.kind = DeviceChoice::Kind::Cpu;
+        std::atomic<Session*> toCancel = nullptr;
+        Session session([&] {
+            if (Session* running = toCancel;
+                running != nullptr && running->snapshot()->progress.activity == Activity::Analysing) {
+                toCancel.exchange(nullptr)->cancel();
+            }
+        });
+        Session unbroken;
+        for (Session* each : {&session, &unbroken}) {
+            each->openModel(slow);
+            each->addSet(folder_ / "id", Role::Id);
+            each->wait();
+        }
+        toCancel = &session;
+        session.requestScores({"odin"});
+        const SnapshotPtr stopped = session.wait();
+        QVERIFY(!infoOf(stopped, "odin").isReady && !infoOf(stopped, "odin").isRequested);
+
+        session.chooseScore("odin");
+        unbroken.chooseScore("odin");
+        for (std::size_t index = 0; index < 80; ++index) {
+            VERIFY_NEAR(valuesOf(session.wait(), "odin").at(index),
+                        valuesOf(unbroken.wait(), "odin").at(index), 1e-8);
+        }
+    }
+
     void aFileThatChangesBeforeItsSecondPassIsNotMixedIn() {
         const test::ScratchFolder folder;
         test::writeImages(folder.path(), 5);
