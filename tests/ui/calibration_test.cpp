@@ -102,6 +102,7 @@ private slots:
         ui_->find<QSlider>("bins")->setValue(10);
         ui_->choose("binning", 1);
         std::vector<double> sorted;
+        sorted.reserve(set().images->size());
         for (std::size_t index = 0; index < set().images->size(); ++index) {
             sorted.push_back(confidence(index, 1));
         }

@@ -4,6 +4,8 @@
 #include "ui/compare/figures.h"
 #include "ui/theme/theme.h"
 
+#include <ranges>
+
 namespace oodscope {
 
 CurvePlot::CurvePlot(CompareState& compare, std::optional<Positives> positives)
@@ -75,17 +77,17 @@ void CurvePlot::rebuild() {
 void CurvePlot::drawData(QPainter& painter) {
     painter.setPen(QPen(colours().border, 1, Qt::DashLine));
     painter.drawLine(pixelOf(chance_.x1(), chance_.y1()), pixelOf(chance_.x2(), chance_.y2()));
-    for (auto curve = curves_.rbegin(); curve != curves_.rend(); ++curve) {
+    for (const auto& curve : std::views::reverse(curves_)) {
         // A smooth, wide line is slow to draw, so steps of under a pixel or two are left out.
         QPolygonF line;
-        for (const QPointF& point : std::as_const(curve->points)) {
+        for (const QPointF& point : curve.points) {
             const QPointF pixel = pixelOf(point.x(), point.y());
             if (line.isEmpty() || (pixel - line.last()).manhattanLength() >= 2 ||
-                &point == &curve->points.constLast()) {
+                &point == &curve.points.constLast()) {
                 line << pixel;
             }
         }
-        painter.setPen(curve->pen);
+        painter.setPen(curve.pen);
         painter.drawPolyline(line);
     }
 }

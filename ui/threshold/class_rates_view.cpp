@@ -49,6 +49,7 @@ void ClassRatesView::refresh() {
     const SetVerdicts& whole = *state().verdictsOf(set->id);
     const ClassRejections rejections = study()->classesAt(set->id, *state().threshold());
     std::vector<RateTable::Row> rows;
+    rows.reserve(rejections.classes.size());
     for (const ClassRejection& group : rejections.classes) {
         rows.push_back(
             {group.classIndex == noLabel ? "no label" : classText(*study()->snapshot(), group.classIndex),

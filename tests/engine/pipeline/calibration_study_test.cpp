@@ -59,6 +59,7 @@ Images drawImages(int count, int classes, double temperature, unsigned seed) {
     Images images(count);
     for (Image& image : images) {
         std::vector<double> weights;
+        weights.reserve(classes);
         for (int k = 0; k < classes; ++k) {
             weights.push_back(std::exp(image.logits.emplace_back(normal(random)) / temperature));
         }
