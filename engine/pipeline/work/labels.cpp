@@ -104,6 +104,15 @@ Labelling matchLabels(ClassList classes, std::size_t classCount, std::span<const
         result.classNames.push_back(naming.classes.empty() ? std::to_string(index)
                                                            : naming.classes[index].shown);
     }
+    // ImageNet has two cranes, and a row of the CSV must say which.
+    std::unordered_map<std::string, std::size_t> uses;
+    for (const std::string& name : result.classNames) {
+        ++uses[name];
+    }
+    for (std::size_t index = 0; std::string& name : result.classNames) {
+        name += uses[name] > 1 ? " (" + std::to_string(index) + ")" : "";
+        ++index;
+    }
     const Matcher matcher(naming.classes, classCount, mapping);
     for (const LabelNames& set : sets) {
         result.sets.push_back(matcher.match(set));

@@ -107,8 +107,8 @@ ClassList Workbench::classes() const {
         areNumbers &= name == std::to_string(named.size());
         named.push_back({.shown = name});
     }
-    const auto shown = [](const auto& entry) { return entry.shown; };
-    return areNumbers || std::ranges::equal(own, named, {}, shown, shown) ? own : named;
+    return areNumbers || matchLabels(own, named.size(), {}, {}).classNames == choices_.rule->classes ? own
+                                                                                                     : named;
 }
 
 } // namespace oodscope

@@ -28,6 +28,11 @@ class LabelsTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void classesOfOneNameAreShownApart() {
+        QCOMPARE(matchLabels({{"crane"}, {"owl"}, {"crane"}}, 3, {}, {}).classNames,
+                 (std::vector<std::string>{"crane (0)", "owl", "crane (2)"}));
+    }
+
     void foldersMatchByNameNotByOrder() {
         QCOMPARE(labelsOf(animals(), 4, {"CAT", "Sea_Lion", "n03"}).classOfName, (Labels{3, 0, 2}));
         QCOMPARE(labelsOf({{"tea"}, {"caf\u00e9"}}, 2, {"CAFE\u0301"}).classOfName, Labels{1});
