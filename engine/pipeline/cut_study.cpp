@@ -2,6 +2,7 @@
 
 #include "metrics/cut.h"
 #include "pipeline/work/id_sample.h"
+#include "pipeline/work/set_labels.h"
 
 #include <format>
 #include <map>
@@ -28,8 +29,7 @@ struct RankedImage {
 
 SetClasses classesOf(const Snapshot& snapshot, const SetView& set) {
     SetClasses grouped;
-    grouped.byLabel = std::ranges::any_of(set.fileLabels ? *set.fileLabels : set.classOfFolder,
-                                          [](std::int32_t label) { return label != noLabel; });
+    grouped.byLabel = hasLabels(set);
     for (std::uint32_t index = 0; index < set.images->size(); ++index) {
         if (set.isScored(index)) {
             ClassScores& group =

@@ -4,6 +4,7 @@
 #include "images/decode.h"
 #include "images/preprocess.h"
 #include "pipeline/check/label_contest.h"
+#include "pipeline/work/set_labels.h"
 
 #include <format>
 #include <random>
@@ -153,11 +154,6 @@ private:
 };
 
 } // namespace
-
-bool hasLabels(const SetView& set) {
-    return std::ranges::any_of(set.fileLabels ? *set.fileLabels : set.classOfFolder,
-                               [](std::int32_t label) { return label != noLabel; });
-}
 
 const SetView* setToCheckOn(std::span<const SetView* const> sets) {
     const auto worth = [](const SetView* set) {

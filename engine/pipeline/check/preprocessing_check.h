@@ -26,7 +26,6 @@ struct PreprocessingVerdict {
 
 /// The set that tells most: a labelled one if there is any, and never outliers. Null when there is none.
 const SetView* setToCheckOn(std::span<const SetView* const> sets);
-bool hasLabels(const SetView& set);
 
 /// Keeps the guess unless another is clearly better. Throws Cancelled when it is stopped.
 PreprocessingVerdict checkPreprocessing(const PreprocessingTrial& trial, const SetView& set,

@@ -194,8 +194,7 @@ std::vector<std::size_t> ScoreBoard::nextScores() const {
 
 bool ScoreBoard::isJobOutdated() const {
     const std::vector<std::size_t>& running = job_->scores();
-    return std::ranges::none_of(nextScores(), [&](std::size_t score) { return contains(running, score); }) &&
-           !(contains(running, choices_.chosen) && isStartable(choices_.chosen));
+    return std::ranges::none_of(nextScores(), [&](std::size_t score) { return contains(running, score); });
 }
 
 void ScoreBoard::restart(std::size_t score, std::string basis) {
@@ -269,8 +268,8 @@ void ScoreBoard::followImages() {
     std::vector<Analysis> failures;
     for (SetResults& set : sets_) {
         const std::vector<std::uint32_t> fresh = set.takeFreshImages();
-        std::array<std::vector<std::size_t>, 2>
-            direct; // Those to be worked out anew, and those that are whole.
+        std::vector<std::size_t> restarted;
+        std::vector<std::size_t> whole;
         for (std::size_t score = 0; score < entries_.size(); ++score) {
             Entry& entry = entries_[score];
             if (!followsImages(score)) {
@@ -292,14 +291,14 @@ void ScoreBoard::followImages() {
                     failures.push_back({.score = score, .refusal = error.what()});
                 }
             } else {
-                direct[entry.isWhole ? 1 : 0].push_back(score);
+                (entry.isWhole ? whole : restarted).push_back(score);
             }
         }
-        if (!direct[0].empty()) {
-            writeDirectScores(set, scoredImagesOf(set.columns()), direct[0], run_.outputs(),
+        if (!restarted.empty()) {
+            writeDirectScores(set, scoredImagesOf(set.columns()), restarted, run_.outputs(),
                               choices_.settings);
         }
-        writeDirectScores(set, fresh, direct[1], run_.outputs(), choices_.settings);
+        writeDirectScores(set, fresh, whole, run_.outputs(), choices_.settings);
     }
     for (std::size_t score = 0; score < entries_.size(); ++score) {
         entries_[score].isWhole |= followsImages(score);

@@ -1,7 +1,7 @@
 // How a Workbench holds a guessed preprocessing against its images, before it scores them.
 #include "core/error.h"
 #include "formats/hash.h"
-
+#include "pipeline/work/set_labels.h"
 #include "pipeline/work/workbench.h"
 
 #include <format>
@@ -10,10 +10,9 @@ namespace oodscope {
 namespace {
 
 std::string basisOfCheck(const SetView& set) {
-    const std::vector<std::int32_t>& labels = set.fileLabels ? *set.fileLabels : set.classOfFolder;
     return std::format("{} {} {}", static_cast<std::uint32_t>(set.id),
                        static_cast<const void*>(set.images.get()),
-                       hexOf(digestOf(std::as_bytes(std::span(labels)))));
+                       hexOf(digestOf(std::as_bytes(std::span(labelTableOf(set))))));
 }
 
 } // namespace
@@ -35,7 +34,6 @@ void Workbench::checkGuess(const SetView& set, const std::stop_token& stop) {
     beginSlowStep(Activity::Analysing, "the preprocessing");
     halt();
     try {
-
         const PreprocessingVerdict verdict = checkPreprocessing(run_->trial(stop), set, stop);
         if (verdict.preprocessing != run_->info().preprocessing) {
             replaceRun(run_->reopenedWith(verdict.preprocessing, stop));
