@@ -9,6 +9,7 @@
 #include "ui/sidebar/model_settings_dialog.h"
 #include "ui/state/readings.h"
 #include "ui/theme/theme.h"
+#include "ui/training/training_commands.h"
 
 #include <QActionGroup>
 #include <QMainWindow>
@@ -214,6 +215,8 @@ private:
         commands_.snap->setIconText("Snap to TPR95");
         commands_.snap->setToolTip("Move the threshold to where TNR@TPR95 is measured.");
 
+        menu->addSeparator();
+        addTrainingCommands(*menu, *window, *state);
         menu->addSeparator();
         using enum Activity;
         commands_.pause = add(

@@ -2,7 +2,7 @@
 
 #include "ui/commands.h"
 #include "ui/common/widgets.h"
-#include "ui/common/wording.h"
+
 #include "ui/opening/drop_overlay.h"
 #include "ui/opening/training_question.h"
 #include "ui/opening/welcome_page.h"
@@ -14,6 +14,7 @@
 #include "ui/status/rule_bar.h"
 #include "ui/status/run_status.h"
 #include "ui/work_area.h"
+#include "ui/workspace/window_title.h"
 
 #include <QAction>
 #include <QDropEvent>
@@ -54,6 +55,7 @@ MainWindow::MainWindow()
     setCentralWidget(new QWidget);
     centralWidget()->setLayout(layout);
     setStatusBar(new RunStatus(*state_, commands));
+    keepTitle(*this, *state_);
     setAcceptDrops(true);
     // The frame's size is not known until the window is shown, and the status bar must stay on screen.
     constexpr QSize roomForFrame(8, 44);
@@ -81,7 +83,6 @@ void MainWindow::openDemo() {
 void MainWindow::followSession() {
     const Snapshot& snapshot = *state_->snapshot();
     pages_->setCurrentIndex(isEmpty(snapshot) ? 0 : 1);
-    setWindowTitle(snapshot.model ? shown(snapshot.model->name) + " – oodscope" : "oodscope");
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

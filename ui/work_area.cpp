@@ -1,5 +1,6 @@
 #include "ui/work_area.h"
 
+#include "ui/audit/audit_page.h"
 #include "ui/browser/image_browser.h"
 #include "ui/calibration/calibration_page.h"
 #include "ui/commands.h"
@@ -8,6 +9,7 @@
 #include "ui/decomposition/decomposition_page.h"
 #include "ui/header/header.h"
 #include "ui/inspector/inspector.h"
+#include "ui/map/map_page.h"
 #include "ui/sidebar/model_panel.h"
 #include "ui/sidebar/score_panel.h"
 #include "ui/sidebar/sets_panel.h"
@@ -76,11 +78,14 @@ QWidget* WorkArea::makeCentre(SharedState& state, const Commands& commands, QWid
                state.select(image);
                inspector->show();
            }));
+    const int compareTab = tabs_->count() - 1;
+    addTab(commands.tabs, "Audit", makeAuditPage(state));
+    addTab(commands.tabs, "Map", makeMapPage(state));
     tabs_->setCurrentIndex(1);
 
     auto* browser = new ImageBrowser(state, commands.asGrid, commands.asTable);
     // Compare is about scores rather than images, and its table needs the room.
-    connect(tabs_, &QTabBar::currentChanged, this, [=, compareTab = tabs_->count() - 1](int current) {
+    connect(tabs_, &QTabBar::currentChanged, this, [=](int current) {
         browser->setVisible(current != compareTab);
         inspector->setVisible(current != compareTab);
     });

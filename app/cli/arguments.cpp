@@ -89,27 +89,6 @@ void addApplyOptions(CLI::App& app, ApplyCommand& apply) {
     addOutput(app, "--json", apply.files.json, "Write the folder's figures");
 }
 
-void addTrainOptions(CLI::App& app, TrainingRequest& train) {
-    app.add_option("--data", train.data, "A sub-folder of images for each class")
-        ->required()
-        ->type_name("DIR");
-    addChoice(app, "--head", train.head,
-              std::map<std::string, TrainedHead>{{"linear", TrainedHead::Linear},
-                                                 {"deconf-c", TrainedHead::DeConfC}},
-              "The last layer")
-        ->required();
-    app.add_option("--arch", train.architecture, "The network, such as resnet20 or resnet18")
-        ->required()
-        ->type_name("NAME");
-    addSize(app, "--size", train.size);
-    app.add_option("--epochs", train.epochs, "Passes over the data")
-        ->check(CLI::Range(1, 100000))
-        ->capture_default_str();
-    app.add_option("--seed", train.seed, "Fixes the first weights and the batches")->capture_default_str();
-    addDevice(app, train.device);
-    addOutput(app, "--out", train.out, "The safetensors file to write")->required();
-}
-
 } // namespace
 
 Command parseCommandLine(int argc, char** argv) {
@@ -137,8 +116,8 @@ Command parseCommandLine(int argc, char** argv) {
     addScoreOptions(scoreOptions, score);
     ApplyCommand apply;
     addApplyOptions(addCommand("apply", "Judge a folder by a threshold file", apply), apply);
-    TrainingRequest train;
-    addTrainOptions(addCommand("train", "Train a model from scratch", train), train);
+    addTrainCommand(app, chosen);
+    addCorruptionCommands(app, chosen);
 
     try {
         app.parse(argc, argv);

@@ -126,19 +126,4 @@ void run(const ApplyCommand& command) {
     writeFiles(findings, command.files);
 }
 
-void run(const TrainingRequest& command) {
-    const auto onStart = [&](const TrainingStart& start) {
-        printProblems(std::cerr, command.data.string(), start.leftOut);
-        std::cerr << std::format("Training {} on {} images of {} classes, on {}\n", start.architecture,
-                                 start.images, start.classes, start.device);
-    };
-    const auto onEpoch = [](const EpochReport& report) {
-        std::cerr << std::format("Epoch {} of {}: loss {:.4f}, training accuracy {:.2f} %, {:.1f} s\n",
-                                 report.epoch, report.epochs, report.loss, 100 * report.accuracy,
-                                 report.seconds);
-    };
-    trainModel(command, {onStart, onEpoch});
-    std::cout << "Wrote " << printable(command.out.string()) << '\n';
-}
-
 } // namespace oodscope

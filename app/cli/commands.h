@@ -3,7 +3,6 @@
 #include "core/reliability.h"
 #include "core/threshold_goal.h"
 #include "pipeline/session.h"
-#include "pipeline/training.h"
 
 #include <map>
 #include <variant>
@@ -73,7 +72,10 @@ struct Answered {
     bool wasWrong = false;
 };
 
-using Command = std::variant<Answered, DemoCommand, InfoCommand, ScoreCommand, ApplyCommand, TrainingRequest>;
+/// A command that keeps its options and its work in a file of its own.
+using Job = std::function<void()>;
+
+using Command = std::variant<Answered, DemoCommand, InfoCommand, ScoreCommand, ApplyCommand, Job>;
 
 Command parseCommandLine(int argc, char** argv);
 
@@ -82,6 +84,8 @@ void run(const DemoCommand& command);
 void run(const InfoCommand& command);
 void run(const ScoreCommand& command);
 void run(const ApplyCommand& command);
-void run(const TrainingRequest& command);
+inline void run(const Job& job) {
+    job();
+}
 
 } // namespace oodscope

@@ -37,4 +37,8 @@ void addInputFlags(CLI::App& app, const std::string& prefix, ModelRequest& model
 
 void addResultFlags(CLI::App& app, ResultOptions& results);
 
+/// Each sets `chosen` when it is the one that is called.
+void addTrainCommand(CLI::App& app, Command& chosen);
+void addCorruptionCommands(CLI::App& app, Command& chosen);
+
 } // namespace oodscope

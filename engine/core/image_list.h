@@ -40,6 +40,11 @@ struct ImageList {
     std::vector<Problem> skipped;       ///< Entries that are no images, and were not meant to be.
     std::vector<Problem> unreadable; ///< Folders and links that could not be followed; these count as failed.
 
+    /// Where the folder lay when its outputs were first cached, if it has moved since.
+    std::filesystem::path formerRoot;
+    /// For each image, its stamp when a workspace last saw it. Empty outside a workspace.
+    std::vector<FileStamp> formerStamps;
+
     std::size_t size() const { return paths.size(); }
 };
 

@@ -126,6 +126,8 @@ struct Refusal {
     bool causedByInput = true; ///< False for a fault of ours or of the machine.
 };
 
+struct Setup;
+
 /// Everything that a session knows at one moment. Immutable, so any thread may keep and read it.
 /// Images are scored in a shuffled order, so the figures of an unfinished set come from a fair sample.
 struct Snapshot {
@@ -134,6 +136,10 @@ struct Snapshot {
     Progress progress;
     std::optional<ModelInfo> model;
     std::shared_ptr<const std::vector<std::string>> classNames; ///< One for each class; null with no model.
+    /// The classes are the labels of the sets, and the logits come from heads that were cross-validated on
+    /// them. Otherwise both are the model's.
+    bool isHeadFitted = false;
+    std::shared_ptr<const Setup> setup; ///< What a workspace stores to get here again.
     std::optional<LabelOffer> labelOffer;
     std::string labelFile;         ///< The path of the one in use, if any.
     std::vector<ScoreInfo> scores; ///< Always the whole registry; `auto` is first.
