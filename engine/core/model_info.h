@@ -45,6 +45,8 @@ struct ModelInfo {
     /// False when the model gives probabilities only: their logarithms stand in, each image shifted by its
     /// own amount.
     bool hasTrueLogits = true;
+    /// Its logits are the logarithms of a Dirichlet's α, so that their softmax is the Dirichlet's mean.
+    bool isEvidential = false;
     Decomposition decomposition = Decomposition::None;
     /// Its rows for the images of check_images.h, one after another.
     std::vector<float> checkRows;

@@ -15,6 +15,7 @@ struct ImageOutputs {
     std::span<const float> features; ///< The input of the last layer.
     std::span<const float> h;        ///< A DeConf head's dividend, by class.
     std::span<const float> g;        ///< Its divisor: one number.
+    std::span<const float> unknown;  ///< A PROSER head's logit for the class "unknown": one number.
 };
 
 /// A single logit z stands for two classes, with the logits (0, z).
@@ -27,8 +28,11 @@ struct OutputLayout {
     std::size_t classes = 0;
     std::size_t features = 0;
     bool decomposed = false;
+    bool hasUnknown = false;
 
-    std::size_t rowWidth() const { return classes + features + (decomposed ? classes + 1 : 0); }
+    std::size_t rowWidth() const {
+        return classes + features + (decomposed ? classes + 1 : 0) + (hasUnknown ? 1 : 0);
+    }
 
     /// In a chunk, the bytes of the image's ContentId follow each row.
     std::size_t storedWidth() const { return rowWidth() + sizeof(ContentId) / sizeof(float); }
@@ -38,7 +42,7 @@ struct OutputLayout {
     ImageOutputs split(std::span<const float> row) const {
         const auto rest = row.subspan(classes + features);
         return {row.first(classes), row.subspan(classes, features), rest.first(decomposed ? classes : 0),
-                rest.last(decomposed ? 1 : 0)};
+                decomposed ? rest.subspan(classes, 1) : rest.first(0), rest.last(hasUnknown ? 1 : 0)};
     }
 };
 

@@ -5,6 +5,7 @@
 #include <ATen/ops/cat.h>
 #include <ATen/ops/constant_pad_nd.h>
 #include <ATen/ops/linear.h>
+#include <ATen/ops/softplus.h>
 
 namespace oodscope {
 namespace {
@@ -44,11 +45,26 @@ at::Tensor divisor(const Weights& weights, const at::Tensor& features, Mode mode
         .clamp_min(smallestDivisor);
 }
 
+// Zhou et al., "Learning Placeholders for Open-Set Recognition", CVPR 2021.
+at::Tensor largestPlaceholder(const Weights& weights, const at::Tensor& features) {
+    const std::string name = placeholderLayer;
+    return at::linear(features, weights.at(name + ".weight"), weights.at(name + ".bias"))
+        .amax(1, /*keepdim=*/true);
+}
+
+// Sensoy et al., "Evidential Deep Learning to Quantify Classification Uncertainty", NeurIPS 2018.
+at::Tensor evidenceOf(const at::Tensor& sums, EvidenceFunction function) {
+    constexpr double largestExponent = 10;
+    return function == EvidenceFunction::Softplus ? at::softplus(sums)
+           : function == EvidenceFunction::Relu   ? sums.relu()
+                                                  : sums.clamp_max(largestExponent).exp();
+}
+
 } // namespace
 
 at::Tensor BatchOutputs::rows() const {
     std::vector<at::Tensor> parts{logits.size(1) == 1 ? at::constant_pad_nd(logits, {1, 0}) : logits};
-    for (const at::Tensor& part : {features, h, g}) {
+    for (const at::Tensor& part : {features, h, g, unknown}) {
         if (part.defined()) {
             parts.push_back(part);
         }
@@ -57,9 +73,15 @@ at::Tensor BatchOutputs::rows() const {
 }
 
 BatchOutputs forward(const NativeModel& model, const at::Tensor& input, Mode mode) {
+    return forwardHead(model, forwardLayers(model, input, 0, model.network.layers.size(), mode).flatten(1),
+                       mode);
+}
+
+at::Tensor forwardLayers(const NativeModel& model, const at::Tensor& value, Slot first, Slot end, Mode mode) {
     const std::vector<std::size_t> lastReaders = model.network.lastReaders();
-    std::vector<at::Tensor> slots{input};
-    for (std::size_t index = 0; index < model.network.layers.size(); ++index) {
+    std::vector<at::Tensor> slots(first);
+    slots.push_back(value);
+    for (std::size_t index = first; index < end; ++index) {
         const Layer& layer = model.network.layers[index];
         std::vector<at::Tensor> inputs;
         for (const Slot slot : inputsOf(layer)) {
@@ -72,7 +94,7 @@ BatchOutputs forward(const NativeModel& model, const at::Tensor& input, Mode mod
         }
         slots.push_back(runLayer(layer, inputs, model.weights, mode));
     }
-    return forwardHead(model, slots.back().flatten(1), mode);
+    return slots.back();
 }
 
 BatchOutputs forwardHead(const NativeModel& model, const at::Tensor& features, Mode mode) {
@@ -80,11 +102,18 @@ BatchOutputs forwardHead(const NativeModel& model, const at::Tensor& features, M
         return {.logits = features.narrow(1, 0, 0), .features = features};
     }
     const at::Tensor h = dividend(model, features);
-    if (model.network.head.kind == HeadKind::Linear) {
+    switch (model.network.head.kind) {
+    case HeadKind::Linear:
         return {.logits = h, .features = features};
+    case HeadKind::Proser:
+        return {.logits = h, .features = features, .unknown = largestPlaceholder(model.weights, features)};
+    case HeadKind::Evidential:
+        // log α, whose softmax is the Dirichlet's mean.
+        return {.logits = evidenceOf(h, model.network.head.evidence).log1p(), .features = features};
+    default:
+        const at::Tensor g = divisor(model.weights, features, mode);
+        return {.logits = h.div(g), .features = features, .h = h, .g = g};
     }
-    const at::Tensor g = divisor(model.weights, features, mode);
-    return {.logits = h.div(g), .features = features, .h = h, .g = g};
 }
 
 } // namespace oodscope

@@ -11,6 +11,7 @@ struct BatchOutputs {
     at::Tensor features;
     at::Tensor h;
     at::Tensor g;
+    at::Tensor unknown; ///< The largest of PROSER's placeholders.
 
     /// Side by side, as OutputLayout describes.
     at::Tensor rows() const;
@@ -18,6 +19,9 @@ struct BatchOutputs {
 
 /// `input` is normalised, and images × channels × height × width.
 BatchOutputs forward(const NativeModel& model, const at::Tensor& input, Mode mode = Mode::Inference);
+
+/// Runs the layers from `first` up to `end`, on the value in slot `first`. They must read no earlier one.
+at::Tensor forwardLayers(const NativeModel& model, const at::Tensor& value, Slot first, Slot end, Mode mode);
 
 /// `features` is images × features.
 BatchOutputs forwardHead(const NativeModel& model, const at::Tensor& features, Mode mode = Mode::Inference);

@@ -7,27 +7,28 @@
 
 namespace oodscope {
 
-struct HeadNames {
+/// A head that a checkpoint marks by the name of its class rows, since their shapes are all alike.
+struct NamedHead {
+    const char* tensor;
     HeadKind kind;
-    std::string_view title;
-    /// Where a checkpoint keeps its class rows. DeConf-C and -E have the same shapes, so the name tells them
-    /// apart.
-    std::string_view tensor;
+    EvidenceFunction evidence = EvidenceFunction::Softplus;
 };
 
-inline constexpr std::array<HeadNames, 4> headNames{{{HeadKind::Linear, "linear", "fc"},
-                                                     {HeadKind::DeConfI, "DeConf-I", "deconf_i"},
-                                                     {HeadKind::DeConfC, "DeConf-C", "deconf_c"},
-                                                     {HeadKind::DeConfE, "DeConf-E", "deconf_e"}}};
+inline constexpr std::array<NamedHead, 6> namedHeads{
+    {{"deconf_i", HeadKind::DeConfI},
+     {"deconf_c", HeadKind::DeConfC},
+     {"deconf_e", HeadKind::DeConfE},
+     {"evidence_softplus", HeadKind::Evidential, EvidenceFunction::Softplus},
+     {"evidence_relu", HeadKind::Evidential, EvidenceFunction::Relu},
+     {"evidence_exp", HeadKind::Evidential, EvidenceFunction::Exp}}};
 inline constexpr const char* divisorLinear = "deconf_g.linear";
 inline constexpr const char* divisorNorm = "deconf_g.norm";
-
-constexpr const HeadNames& namesOf(HeadKind kind) {
-    return headNames.at(static_cast<std::size_t>(kind));
-}
+/// PROSER's dummy classifiers, beside an ordinary last layer. Their bias includes the calibrated one.
+inline constexpr const char* placeholderLayer = "proser";
 
 /// A head under its usual name. attachHead() fills in the feature count.
-Head standardHead(HeadKind kind, std::int64_t classes);
+Head standardHead(HeadKind kind, std::int64_t classes,
+                  EvidenceFunction evidence = EvidenceFunction::Softplus);
 
 void attachHead(Network& network, Head head, std::int64_t features);
 

@@ -28,7 +28,8 @@ Runnable makeRunnable(const NativeModel& model, const Preprocessing& preprocessi
     const NativeModel folded = withNormsFolded(model);
     Runnable runnable{.program = std::make_shared<const TensorProgram>(programOf(folded, device)),
                       .inputMismatch = firstNormMismatchOf(model)};
-    if (const Head& head = model.network.head; head.kind == HeadKind::Linear && head.classes > 0) {
+    const Head& head = model.network.head;
+    if ((head.kind == HeadKind::Linear || head.kind == HeadKind::Proser) && head.classes > 0) {
         const LinearLayer last = linearLayerOf(model);
         runnable.lastLayer = lastLayerOf(last.weight, last.bias);
     }

@@ -43,7 +43,8 @@ void Network::declareNorm(const std::string& name, std::int64_t channels) {
 OutputLayout Network::layout() const {
     return {.classes = classesFromOutputs(static_cast<std::size_t>(head.classes)),
             .features = static_cast<std::size_t>(head.features),
-            .decomposed = head.kind != HeadKind::Linear};
+            .decomposed = isDeConf(head.kind),
+            .hasUnknown = head.kind == HeadKind::Proser};
 }
 
 std::vector<std::size_t> Network::lastReaders() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/head_kind.h"
 #include "core/outputs.h"
 
 #include <cstdint>
@@ -154,8 +155,6 @@ using Layer = std::variant<Convolution, BatchNorm, LayerNorm, MaxPool, AveragePo
 /// In the order of the layer's fields.
 std::vector<Slot> inputsOf(const Layer& layer);
 
-enum class HeadKind : std::uint8_t { Linear, DeConfI, DeConfC, DeConfE };
-
 /// Turns the last value, which is one pixel, into logits.
 struct Head {
     HeadKind kind = HeadKind::Linear;
@@ -166,6 +165,9 @@ struct Head {
     /// A distilled DeiT's second linear layer. Each takes half of the features, and their logits are
     /// averaged.
     std::string twin;
+    std::vector<std::string> hidden; ///< The last layers of the network, which came with this head.
+    std::int64_t placeholders = 0;   ///< PROSER's dummy classifiers.
+    EvidenceFunction evidence = EvidenceFunction::Softplus;
 };
 
 /// What a tensor is for, which decides how training starts and treats it.

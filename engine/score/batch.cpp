@@ -15,7 +15,8 @@ OutputBatch OutputBatch::of(const at::Tensor& rows, const OutputLayout& layout) 
     const at::Tensor wide = rows.to(at::kDouble);
     return {.logits = wide.narrow(1, 0, classes),
             .features = wide.narrow(1, classes, features),
-            .h = wide.narrow(1, classes + features, layout.decomposed ? classes : 0)};
+            .h = wide.narrow(1, classes + features, layout.decomposed ? classes : 0),
+            .unknown = wide.slice(1, wide.size(1) - (layout.hasUnknown ? 1 : 0))};
 }
 
 void forEachBatch(const OutputRows& images, const std::stop_token& stop,

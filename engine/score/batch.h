@@ -19,6 +19,7 @@ struct OutputBatch {
     at::Tensor logits;
     at::Tensor features;
     at::Tensor h;
+    at::Tensor unknown;
     at::Tensor labels; ///< Defined for batches of OutputRows.
 };
 

@@ -24,6 +24,8 @@ struct ScoreNeeds {
     bool nonNegativeFeatures = false;
     bool lastLayer = false;
     bool trainedDecomposition = false;
+    bool placeholders = false;
+    bool evidence = false;
     bool gradient = false;
     bool referenceImages = false; ///< Fit images, or else id images.
 };

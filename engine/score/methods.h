@@ -13,6 +13,8 @@ extern const ScoreMethod entropyScore;
 extern const ScoreMethod genScore;
 extern const ScoreMethod deconfHScore;
 extern const ScoreMethod deconfGScore;
+extern const ScoreMethod proserScore;
+extern const ScoreMethod evidentialScore;
 extern const ScoreMethod gradNormScore;
 extern const ScoreMethod klMatchingScore;
 extern const ScoreMethod mahalanobisScore;

@@ -99,7 +99,7 @@ bool checkResNet(const std::string& name, HeadKind head, std::int64_t classes, c
     const Preprocessing preprocessing = usualPreprocessing(spec.usualInput());
     const NativeModel model = realisticModel(spec, preprocessing);
     return check(
-        name + " " + std::string(namesOf(head).title),
+        name + " " + std::string(titleOf(head)),
         [&](c10::Device device) { return makeRunnable(model, preprocessing, device).executor; },
         preprocessing.size, classes, gpu);
 }

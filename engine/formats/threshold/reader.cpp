@@ -85,7 +85,8 @@ DecisionRule ruleIn(const JsonField& root) {
     }
     rule.modelHash = model["hash"].text();
     rule.classes = root["classes"].texts();
-    rule.layout = {rule.classes.size(), model["features"].count(largestCount), model["deconf_head"].flag()};
+    rule.layout = {rule.classes.size(), model["features"].count(largestCount), model["deconf_head"].flag(),
+                   model.json().contains("proser_head") && model["proser_head"].flag()};
     try {
         rule.settings = settingsIn(root["score"]["parameters"]);
         rule.preprocessing = fullPreprocessingIn(root["preprocessing"]);

@@ -96,14 +96,14 @@ void appendHiddenLayers(Backbone& backbone, const Checkpoint& checkpoint,
 }
 
 Head headOf(Backbone& backbone, const Checkpoint& checkpoint) {
-    for (const HeadNames& names : headNames) {
-        const std::string name(names.tensor);
-        if (names.kind != HeadKind::Linear && checkpoint.hasPrefix(name + ".")) {
+    for (const NamedHead& named : namedHeads) {
+        const std::string name = named.tensor;
+        if (checkpoint.hasPrefix(name + ".")) {
             const std::int64_t classes = checkpoint.shapeOf(name + ".weight", 2)[0];
             if (classes < 2) {
-                throw InputError("its DeConf head has only one class");
+                throw InputError("its " + std::string(titleOf(named.kind)) + " head has only one class");
             }
-            return standardHead(names.kind, classes);
+            return standardHead(named.kind, classes, named.evidence);
         }
     }
     const std::vector<Module> modules = headModules(checkpoint, backbone.builder.network);
@@ -113,13 +113,21 @@ Head headOf(Backbone& backbone, const Checkpoint& checkpoint) {
     appendHiddenLayers(backbone, checkpoint, modules);
     const std::string& name = modules.back().name;
     const std::int64_t classes = checkpoint.shapeOf(name + ".weight", 2)[0];
-    return {.name = name, .classes = classes, .hasBias = checkpoint.hasPrefix(name + ".bias")};
+    Head head{.name = name, .classes = classes, .hasBias = checkpoint.hasPrefix(name + ".bias")};
+    std::transform(modules.begin(), modules.end() - 1, std::back_inserter(head.hidden),
+                   [](const Module& module) { return module.name; });
+    return head;
 }
 
 } // namespace
 
 void attachClassifier(Backbone& backbone, const Checkpoint& checkpoint) {
-    const Head head = backbone.head ? *backbone.head : headOf(backbone, checkpoint);
+    Head head = backbone.head ? *backbone.head : headOf(backbone, checkpoint);
+    const std::string placeholders = placeholderLayer;
+    if (head.kind == HeadKind::Linear && head.classes > 1 && checkpoint.hasPrefix(placeholders + ".")) {
+        head.kind = HeadKind::Proser;
+        head.placeholders = checkpoint.shapeOf(placeholders + ".weight", 2)[0];
+    }
     attachHead(backbone.builder.network, head, backbone.features.channels);
 }
 

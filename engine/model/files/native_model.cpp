@@ -3,7 +3,6 @@
 #include "core/text.h"
 #include "formats/hash.h"
 #include "model/files/stored_weights.h"
-#include "model/heads.h"
 #include "model/native_executor.h"
 #include "model/recognise.h"
 
@@ -58,9 +57,10 @@ Runnable openNativeModel(const ModelFile& contents, const ModelConfig& config,
     info.preprocessing = stated.appliedTo(usual);
     info.architecture = network.title;
     const bool hasClassifier = network.head.classes > 0;
-    info.head = hasClassifier ? namesOf(network.head.kind).title : "none";
+    info.head = hasClassifier ? titleOf(network.head.kind) : "none";
     info.parameters = countParameters(network);
     info.layout = network.layout();
+    info.isEvidential = network.head.kind == HeadKind::Evidential;
     if (hasClassifier) {
         info.decomposition = info.layout.decomposed ? Decomposition::Trained : Decomposition::Derived;
     }

@@ -23,6 +23,8 @@ ScoreNeeds needsMetBy(const Run& run) {
                    .nonNegativeFeatures = true,
                    .lastLayer = run.lastLayer() != nullptr,
                    .trainedDecomposition = model.decomposition == Decomposition::Trained,
+                   .placeholders = model.layout.hasUnknown,
+                   .evidence = model.isEvidential,
                    .gradient = run.program() != nullptr,
                    .referenceImages = true};
     for (int image = 0; image < checkImageCount; ++image) {
@@ -81,7 +83,8 @@ bool checksAreSaturated(const ModelInfo& model) {
 
 bool reproducesChecks(const DecisionRule& rule, const ModelInfo& model) {
     if (rule.checkRows.size() != checkImageCount * rule.layout.rowWidth() ||
-        rule.layout.decomposed != model.layout.decomposed) {
+        rule.layout.decomposed != model.layout.decomposed ||
+        rule.layout.hasUnknown != model.layout.hasUnknown) {
         return false;
     }
     for (int image = 0; image < checkImageCount; ++image) {
@@ -90,6 +93,7 @@ bool reproducesChecks(const DecisionRule& rule, const ModelInfo& model) {
         // An export may hide the features, which matters only to a score that needs them.
         const bool bothHaveFeatures = !ours.features.empty() && !theirs.features.empty();
         if (!agree(ours.logits, theirs.logits) || !agree(ours.h, theirs.h) ||
+            !agree(ours.unknown, theirs.unknown) ||
             (bothHaveFeatures && !agree(ours.features, theirs.features))) {
             return false;
         }

@@ -72,9 +72,10 @@ private slots:
         QCOMPARE(valuesOf(session.wait(), "auto"), valuesOf(session.wait(), "gen"));
         QVERIFY(!infoOf(session.wait(), "auto").isProvisional);
         session.addSet(folder_ / "fit", Role::Id);
-        QCOMPARE(unavailableIn(session.wait()), "deconf_h deconf_g deconf_perturbed");
+        QCOMPARE(unavailableIn(session.wait()), "deconf_h deconf_g proser evidential deconf_perturbed");
         session.openModel(model("scripted.pt"));
-        QCOMPARE(unavailableIn(session.wait()), "deconf_h deconf_g gradnorm ash scale deconf_perturbed");
+        QCOMPARE(unavailableIn(session.wait()),
+                 "deconf_h deconf_g proser evidential gradnorm ash scale deconf_perturbed");
         session.openModel(model("deconf_c.safetensors"));
         QCOMPARE(unavailableIn(session.wait()),
                  "gradnorm residual vim react gen_react gen_residual pnml ash scale fdbd nci");
