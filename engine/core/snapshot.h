@@ -126,6 +126,7 @@ struct Refusal {
     bool causedByInput = true; ///< False for a fault of ours or of the machine.
 };
 
+struct Runnable;
 struct Setup;
 
 /// Everything that a session knows at one moment. Immutable, so any thread may keep and read it.
@@ -135,6 +136,8 @@ struct Snapshot {
 
     Progress progress;
     std::optional<ModelInfo> model;
+    /// With a model: lets a query run it on pixels of its own, while the session goes on scoring.
+    std::shared_ptr<const Runnable> runnable;
     std::shared_ptr<const std::vector<std::string>> classNames; ///< One for each class; null with no model.
     /// The classes are the labels of the sets, and the logits come from heads that were cross-validated on
     /// them. Otherwise both are the model's.

@@ -20,7 +20,7 @@ struct ModelRequest {
     bool useCache = true;
 };
 
-enum class DemoModel : std::uint8_t { DeConf, Plain };
+enum class DemoModel : std::uint8_t { DeConf, Plain, Proser, Evidential };
 
 /// One model and its sets, scored on worker threads. The window and the command line both drive this.
 /// Every call returns at once and may come from any thread. Requests take effect in order, and one that

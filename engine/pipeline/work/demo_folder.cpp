@@ -2,6 +2,7 @@
 
 #include "formats/zip_archive.h"
 
+#include <format>
 #include <set>
 
 namespace oodscope {
@@ -13,8 +14,8 @@ DemoFolder::DemoFolder(std::span<const std::byte> archive) {
 }
 
 fs::path DemoFolder::model(DemoModel which) const {
-    return root_.path() /
-           (which == DemoModel::DeConf ? "fashion-deconf-c.safetensors" : "fashion-plain.safetensors");
+    constexpr std::array names{"deconf-c", "plain", "proser", "evidential"};
+    return root_.path() / std::format("fashion-{}.safetensors", names.at(static_cast<std::size_t>(which)));
 }
 
 std::vector<std::pair<fs::path, Role>> DemoFolder::sets() const {

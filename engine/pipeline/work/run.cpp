@@ -39,6 +39,7 @@ LoadedModel load(ModelRequest& request, const DownloadProgress& progress, const 
 Run::Run(ModelRequest request, const std::stop_token& stop, const DownloadProgress& progress)
     : request_(std::move(request)), model_(load(request_, progress, stop)),
       lastLayer_(statisticsOf(std::exchange(model_.runnable.lastLayer, {}))),
+      runnable_(std::make_shared<const Runnable>(std::move(model_.runnable))),
       outputs_(model_.info, request_.useCache) {
     if (info().preprocessingOrigin == PreprocessingOrigin::Guessed) {
         guess_ = info().preprocessing;
@@ -65,8 +66,7 @@ void Run::advance(SetCollection& sets, const std::function<void()>& onEnd) {
     readCache(sets);
     if (unchecked_.empty() && !uncached_.empty()) {
         jobBegan_ = Clock::now();
-        job_.emplace(*model_.runnable.executor, model_.info.preprocessing, std::exchange(uncached_, {}),
-                     onEnd);
+        job_.emplace(*runnable_->executor, model_.info.preprocessing, std::exchange(uncached_, {}), onEnd);
     }
 }
 

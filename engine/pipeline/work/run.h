@@ -29,7 +29,8 @@ public:
     const OutputStore& outputs() const { return outputs_; }
     /// Null when the logits are not linear in the features.
     const std::shared_ptr<const Statistics>& lastLayer() const { return lastLayer_; }
-    const std::shared_ptr<const TensorProgram>& program() const { return model_.runnable.program; }
+    const std::shared_ptr<const TensorProgram>& program() const { return runnable_->program; }
+    const std::shared_ptr<const Runnable>& runnable() const { return runnable_; }
     void addNote(std::string note) { model_.info.notes.push_back(std::move(note)); }
 
     /// The first guess at the preprocessing; none when the user or the model states it.
@@ -61,6 +62,7 @@ private:
     ModelRequest request_;
     LoadedModel model_;
     std::shared_ptr<const Statistics> lastLayer_;
+    std::shared_ptr<const Runnable> runnable_; ///< Taken out of `model_`, so that snapshots can share it.
     OutputStore outputs_;
     std::vector<WorkItem> unchecked_; ///< Not yet looked for in the cache; the next is at the back.
     std::vector<WorkItem> uncached_;

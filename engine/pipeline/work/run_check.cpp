@@ -11,7 +11,7 @@ PreprocessingTrial Run::trial(const std::stop_token& stop) const {
                    : loadModel(info().path, PreprocessingChoices::allOf(preprocessing), request_.device, stop)
                          .runnable.executor;
     };
-    return {*guess_, request_.preprocessing, info().layout, model_.runnable.inputMismatch, executorFor};
+    return {*guess_, request_.preprocessing, info().layout, runnable_->inputMismatch, executorFor};
 }
 
 std::unique_ptr<Run> Run::reopenedWith(const Preprocessing& preprocessing,

@@ -259,6 +259,7 @@ Snapshot Workbench::snapshot() {
     if (std::exchange(changed_, false)) {
         ++state_.revision;
         state_.model = run_ ? std::optional(run_->info()) : std::nullopt;
+        state_.runnable = run_ ? run_->runnable() : nullptr;
         if (!classNote_.empty()) {
             state_.model->notes.push_back(classNote_);
         }
