@@ -17,6 +17,7 @@ struct ModelConfig {
     PreprocessingChoices preprocessing;
     ClassList classes;
     StatedNetwork network;
+    std::string training; ///< A JSON record of how oodscope trained it. It is written, and never read.
 };
 
 /// Reads a Hugging Face folder's config.json, as timm or transformers writes it, and transformers'

@@ -1,5 +1,10 @@
 #include "model/eager_layers.h"
 
+#include "model/fused_norm.h"
+#ifdef OODSCOPE_WITH_ONEDNN
+#include "model/onednn/winograd_training.h"
+#endif
+
 #include <ATen/ops/_upsample_bicubic2d_aa.h>
 #include <ATen/ops/avg_pool2d.h>
 #include <ATen/ops/batch_norm.h>
@@ -21,8 +26,6 @@
 
 namespace oodscope {
 namespace {
-
-constexpr double normMomentum = 0.1;
 
 at::Tensor channelsLast(const at::Tensor& x) {
     return x.permute({0, 2, 3, 1});
@@ -96,17 +99,41 @@ struct LayerRunner {
     Mode mode;
     const at::Tensor& x = inputs.front();
 
-    at::Tensor normalise(const at::Tensor& values, const Norm& norm) const {
-        return at::batch_norm(values, weights.at(norm.name + ".weight"), weights.at(norm.name + ".bias"),
-                              weights.at(norm.name + ".running_mean"), weights.at(norm.name + ".running_var"),
-                              mode == Mode::Training, normMomentum, norm.epsilon, /*cudnn_enabled=*/true);
+    bool trainsOnCpu() const { return mode == Mode::Training && x.is_cpu() && x.dim() == 4; }
+
+    /// activation(norm(values) + added). `added` may be undefined.
+    at::Tensor normalise(const at::Tensor& values, const Norm& norm, const at::Tensor& added,
+                         Activation activation) const {
+        if (trainsOnCpu()) {
+            const bool relu = activation == Activation::Relu;
+            return activate(fusedNorm(values, norm, weights, added, relu),
+                            relu ? Activation::None : activation);
+        }
+        const at::Tensor y =
+            at::batch_norm(values, weights.at(norm.name + ".weight"), weights.at(norm.name + ".bias"),
+                           weights.at(norm.name + ".running_mean"), weights.at(norm.name + ".running_var"),
+                           mode == Mode::Training, normMomentum, norm.epsilon, /*cudnn_enabled=*/true);
+        return activate(added.defined() ? y.add_(added) : y, activation);
+    }
+
+    at::Tensor convolved(const Convolution& layer) const {
+        const at::Tensor& kernel = weights.at(layer.weight());
+#ifdef OODSCOPE_WITH_ONEDNN
+        if (trainsOnCpu() && !layer.hasBias && kernel.dim() == 4 &&
+            suitsWinograd(layer, kernel, x.sizes().vec())) {
+            return convolveByWinograd(x, kernel);
+        }
+#endif
+        return convolve(layer, x, kernel, layer.hasBias ? weights.at(layer.bias()) : at::Tensor());
     }
 
     at::Tensor operator()(const Convolution& layer) const {
-        at::Tensor y = convolve(layer, x, weights.at(layer.weight()),
-                                layer.hasBias ? weights.at(layer.bias()) : at::Tensor());
+        at::Tensor y = convolved(layer);
         if (!layer.norm.name.empty()) {
-            y = normalise(y, layer.norm);
+            if (layer.scale.empty() && !layer.addsLast) {
+                return normalise(y, layer.norm, layer.add ? inputs[1] : at::Tensor(), layer.activation);
+            }
+            y = normalise(y, layer.norm, {}, Activation::None);
         }
         if (!layer.scale.empty()) {
             y = y.mul(weights.at(layer.scale).view({-1, 1, 1}));
@@ -119,7 +146,7 @@ struct LayerRunner {
     }
 
     at::Tensor operator()(const BatchNorm& layer) const {
-        return activate(normalise(x, layer.norm), layer.activation);
+        return normalise(x, layer.norm, {}, layer.activation);
     }
 
     at::Tensor operator()(const LayerNorm& layer) const {
@@ -138,7 +165,8 @@ struct LayerRunner {
     }
 
     at::Tensor operator()(const PaddedShortcut& layer) const {
-        const at::Tensor sparse = x.slice(2, 0, {}, layer.stride).slice(3, 0, {}, layer.stride);
+        // A pool of one pixel keeps its gradient channels-last, as a slice would not.
+        const at::Tensor sparse = at::avg_pool2d(x, 1, layer.stride);
         return at::constant_pad_nd(sparse, {0, 0, 0, 0, layer.zerosEachSide, layer.zerosEachSide});
     }
 

@@ -28,7 +28,8 @@ void attachHead(Network& network, Head head, std::int64_t features) {
         network.tensors[name + ".weight"] = {{head.classes, inputs},
                                              decomposed ? TensorUse::Dividend : TensorUse::Kernel};
         if (head.hasBias) {
-            network.tensors[name + ".bias"] = {{head.classes}, TensorUse::Shift};
+            network.tensors[name + ".bias"] = {{head.classes},
+                                               decomposed ? TensorUse::Dividend : TensorUse::Shift};
         }
     }
     if (decomposed) {

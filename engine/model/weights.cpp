@@ -56,8 +56,11 @@ Weights initialWeights(const Network& network, std::uint64_t seed) {
         case TensorUse::Kernel:
         case TensorUse::Dividend: {
             const auto fanIn = c10::multiply_integers(declared.shape) / declared.shape.front();
+            const bool isBias = declared.shape.size() == 1;
             weights[name] =
-                at::randn(declared.shape, generator).mul_(std::sqrt(2.0 / static_cast<double>(fanIn)));
+                isBias
+                    ? at::zeros(declared.shape)
+                    : at::randn(declared.shape, generator).mul_(std::sqrt(2.0 / static_cast<double>(fanIn)));
             break;
         }
         case TensorUse::Embedding:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/picture.h"
+#include "core/recipe.h"
 
 #include <cstdint>
 #include <random>
@@ -16,32 +17,43 @@ struct TrainingImages {
     std::vector<std::int64_t> labels;
 
     std::size_t bytesPerImage() const { return size.area() * Picture::channels; }
+    std::span<const std::uint8_t> pixelsOf(std::size_t image) const {
+        return std::span(pixels).subspan(image * bytesPerImage(), bytesPerImage());
+    }
 };
 
 struct TrainingBatch {
-    std::vector<std::uint8_t> pixels;
-    std::vector<std::int64_t> labels;
+    TrainingImages images;
+    /// For PROSER, which mixes each image of the second half with one of another class: that one's row, and
+    /// the image's own share of the mixture. Empty when the batch has only one class.
+    std::vector<std::int64_t> partners;
+    std::vector<float> shares;
 };
 
-/// Shuffled batches, each image shifted by up to an eighth of its side (4 pixels of 32) and mirrored half the
-/// time.
+std::size_t batchSizeOf(const Recipe& recipe, PixelSize size);
+/// An epoch serves every image once, in batches of nearly one size and never of one image.
+std::int64_t batchesFor(std::size_t images, std::size_t batchSize);
+
+/// Shuffled and augmented batches. Each depends on the seed and its own place alone, so that training can be
+/// taken up anywhere.
 class BatchSource {
 public:
-    BatchSource(const TrainingImages& images, std::size_t batchSize, std::uint64_t seed);
+    /// There are at least two images.
+    BatchSource(const TrainingImages& images, const Recipe& recipe);
 
-    /// An epoch leaves out the few images that would not fill a batch; BatchNorm needs whole ones.
-    std::size_t batchesPerEpoch() const { return order_.size() / batchSize_; }
-    PixelSize size() const { return images_.size; }
-    TrainingBatch next();
+    std::int64_t batchesPerEpoch() const { return batches_; }
+    TrainingBatch at(std::int64_t epoch, std::int64_t step);
 
 private:
-    void augment(std::size_t image, std::span<std::uint8_t> target);
+    std::mt19937_64 randomFor(std::int64_t epoch, std::int64_t step) const;
+    void augment(std::size_t image, std::span<std::uint8_t> target, std::mt19937_64& random) const;
+    void choosePartners(TrainingBatch& batch, std::mt19937_64& random) const;
 
     const TrainingImages& images_;
-    std::size_t batchSize_;
-    std::mt19937_64 random_;
+    Recipe recipe_;
+    std::int64_t batches_;
     std::vector<std::size_t> order_;
-    std::size_t served_ = 0;
+    std::int64_t epochOfOrder_ = -1;
 };
 
 } // namespace oodscope

@@ -1,10 +1,11 @@
 #include "train/trainer.h"
 
-#include "core/error.h"
 #include "model/eager.h"
-#include "model/normaliser.h"
+#include "train/objective.h"
 
-#include <torch/optim/sgd.h>
+#include <ATen/ops/cross_entropy_loss.h>
+#include <ATen/ops/tensor.h>
+#include <c10/core/GradMode.h>
 
 #include <chrono>
 #include <cmath>
@@ -12,6 +13,12 @@
 
 namespace oodscope {
 namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double secondsSince(Clock::time_point start) {
+    return std::chrono::duration<double>(Clock::now() - start).count();
+}
 
 NativeModel trainableCopy(NativeModel model, c10::Device device) {
     const auto format = device.is_cpu() ? at::MemoryFormat::ChannelsLast : at::MemoryFormat::Contiguous;
@@ -23,74 +30,105 @@ NativeModel trainableCopy(NativeModel model, c10::Device device) {
     return model;
 }
 
-torch::optim::SGD optimiserFor(const NativeModel& model, const Recipe& recipe) {
-    std::vector<at::Tensor> decayed;
-    std::vector<at::Tensor> undecayed;
-    for (const auto& [name, tensor] : model.weights) {
-        if (tensor.requires_grad()) {
-            (model.network.tensors.at(name).use == TensorUse::Dividend ? undecayed : decayed)
-                .push_back(tensor);
-        }
+Weights copyOnCpu(Weights weights) {
+    for (auto& [name, tensor] : weights) {
+        tensor = tensor.detach().cpu().clone(at::MemoryFormat::Contiguous);
     }
-    const auto withDecay = [&](double decay) {
-        return torch::optim::SGDOptions(recipe.learningRate).momentum(recipe.momentum).weight_decay(decay);
-    };
-    return torch::optim::SGD({torch::optim::OptimizerParamGroup(decayed),
-                              torch::optim::OptimizerParamGroup(
-                                  undecayed, std::make_unique<torch::optim::SGDOptions>(withDecay(0)))},
-                             withDecay(recipe.weightDecay));
+    return weights;
+}
+
+bool areFinite(const Weights& weights) {
+    return std::ranges::all_of(
+        weights, [](const Weights::value_type& named) { return named.second.isfinite().all().item<bool>(); });
 }
 
 } // namespace
 
-Weights train(const NativeModel& start, BatchSource& batches, const Preprocessing& preprocessing,
-              const Recipe& recipe, c10::Device device,
-              const std::function<void(const EpochReport&)>& onEpoch, const std::stop_token& stop) {
-    NativeModel model = trainableCopy(start, device);
-    torch::optim::SGD optimiser = optimiserFor(model, recipe);
-    const Normaliser normalise(preprocessing, model.network.inputChannels, device);
-    const auto steps = static_cast<double>(batches.batchesPerEpoch());
+Trainer::Trainer(Network network, const TrainerState& state, const TrainingImages& images,
+                 const Preprocessing& preprocessing, const Recipe& recipe, c10::Device device)
+    : recipe_(recipe), device_(device), model_(trainableCopy({std::move(network), state.weights}, device)),
+      updater_(model_, recipe, state.moments), batches_(images, recipe),
+      normalise_(preprocessing, model_.network.inputChannels, device), progress_(state.progress) {}
 
-    for (int epoch = 0; epoch < recipe.epochs; ++epoch) {
-        const auto began = std::chrono::steady_clock::now();
-        // Summed on the device, so that a GPU is not made to wait at every step.
-        at::Tensor totals = at::zeros({2}, at::device(device).dtype(at::kDouble));
-        for (std::size_t step = 0; step < batches.batchesPerEpoch(); ++step) {
-            throwIfStopped(stop);
-            const double share = (epoch + static_cast<double>(step) / steps) / recipe.epochs;
-            for (auto& group : optimiser.param_groups()) {
-                group.options().set_lr(recipe.learningRate * (1 + std::cos(std::numbers::pi * share)) / 2);
-            }
-            TrainingBatch batch = batches.next();
-            const at::Tensor labels = at::tensor(batch.labels).to(device);
-            const at::Tensor pixels = at::from_blob(
-                batch.pixels.data(),
-                {labels.numel(), batches.size().height, batches.size().width, Picture::channels}, at::kByte);
-            const at::Tensor input = normalise(pixels.to(device));
-            const at::Tensor logits =
-                forward(model, device.is_cpu() ? input : input.contiguous(), Mode::Training).logits;
-            const at::Tensor loss = at::cross_entropy_loss(logits, labels);
-            optimiser.zero_grad();
-            loss.backward();
-            optimiser.step();
-            totals += at::stack({loss.detach(), logits.argmax(1).eq(labels).to(at::kFloat).mean()});
-        }
-        const EpochReport report{
-            .epoch = epoch + 1,
-            .epochs = recipe.epochs,
-            .loss = totals[0].item<double>() / steps,
-            .accuracy = totals[1].item<double>() / steps,
-            .seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count()};
-        if (!std::isfinite(report.loss)) {
-            throw std::runtime_error("Training diverged in epoch " + std::to_string(report.epoch) +
-                                     ". Try another seed.");
-        }
-        onEpoch(report);
+double Trainer::epochsDone() const {
+    return static_cast<double>(progress_.epochs.size()) +
+           static_cast<double>(progress_.steps) / stepsPerEpoch();
+}
+
+void Trainer::step() {
+    const auto began = Clock::now();
+    const std::int64_t epoch = std::ssize(progress_.epochs);
+    const TrainingBatch batch = batches_.at(epoch, progress_.steps);
+    const at::Tensor input = inputOf(batch.images.pixels, batch.images.size, normalise_, device_);
+    const auto [loss, accuracy] = lossOf(model_, input, batch, recipe_, epochsDone());
+    // Read before the backward pass is queued, so that a GPU works on that while the next batch is made.
+    const LossAndAccuracy figures{loss.item<double>(), accuracy.item<double>()};
+    if (!std::isfinite(figures.loss)) {
+        throw Diverged(epoch + 1);
     }
-    for (auto& [name, tensor] : model.weights) {
-        tensor = tensor.detach().cpu().contiguous();
+    const double rate =
+        recipe_.learningRate * (1 + std::cos(std::numbers::pi * epochsDone() / recipe_.epochs)) / 2;
+    updater_.step(loss, rate, epoch * stepsPerEpoch() + ++progress_.steps);
+    progress_.sums.loss += figures.loss;
+    progress_.sums.accuracy += figures.accuracy;
+    progress_.seconds += secondsSince(began);
+}
+
+/// After only a few steps, the running statistics are still mostly those of the start.
+void Trainer::settleNorms() {
+    constexpr std::int64_t enoughPasses = 60;
+    const c10::AutoGradMode recording(false);
+    for (std::int64_t pass = recipe_.epochs * stepsPerEpoch(); pass < enoughPasses; ++pass) {
+        const TrainingBatch batch = batches_.at(pass / stepsPerEpoch(), pass % stepsPerEpoch());
+        lossOf(model_, inputOf(batch.images.pixels, batch.images.size, normalise_, device_), batch, recipe_,
+               epochsDone());
     }
-    return model.weights;
+}
+
+void Trainer::finishEpoch(const TrainingImages& validation, const std::stop_token& stop) {
+    const auto began = Clock::now();
+    const bool isLast = std::ssize(progress_.epochs) + 1 == recipe_.epochs;
+    if (isLast) {
+        settleNorms();
+    }
+    const auto steps = static_cast<double>(progress_.steps);
+    EpochReport report{.training = {progress_.sums.loss / steps, progress_.sums.accuracy / steps}};
+    if (!validation.labels.empty()) {
+        report.validation = evaluate(validation, isLast ? std::stop_token() : stop).figures;
+    }
+    if (!areFinite(model_.weights) || (report.validation && !std::isfinite(report.validation->loss))) {
+        throw Diverged(progress_.epochs.size() + 1);
+    }
+    report.seconds = progress_.seconds + secondsSince(began);
+    progress_ = {.epochs = std::move(progress_.epochs)};
+    progress_.epochs.push_back(report);
+}
+
+Evaluation Trainer::evaluate(const TrainingImages& images, const std::stop_token& stop) const {
+    const c10::AutoGradMode recording(false);
+    const std::size_t count = images.labels.size();
+    const std::size_t batchSize = batchSizeOf(recipe_, images.size);
+    Evaluation result;
+    for (std::size_t first = 0; first < count; first += batchSize) {
+        throwIfStopped(stop);
+        const std::size_t rows = std::min(batchSize, count - first);
+        const auto pixels =
+            std::span(images.pixels).subspan(first * images.bytesPerImage(), rows * images.bytesPerImage());
+        const BatchOutputs outputs = forward(model_, inputOf(pixels, images.size, normalise_, device_));
+        const at::Tensor logits = outputs.logits.to(at::kCPU, at::kDouble);
+        const at::Tensor labels = at::tensor(at::IntArrayRef(images.labels).slice(first, rows));
+        result.figures.loss += at::cross_entropy_loss(logits, labels).item<double>() * rows / count;
+        result.figures.accuracy += logits.argmax(1).eq(labels).sum().item<double>() / count;
+        if (outputs.unknown.defined()) {
+            const at::Tensor margins = logits.amax(1).sub(outputs.unknown.cpu().flatten());
+            std::copy_n(margins.const_data_ptr<double>(), rows, std::back_inserter(result.margins));
+        }
+    }
+    return result;
+}
+
+TrainerState Trainer::state() const {
+    return {copyOnCpu(model_.weights), copyOnCpu(updater_.moments()), progress_};
 }
 
 } // namespace oodscope

@@ -241,27 +241,10 @@ def write_scripts():
     save_script("writes_when_loaded.pt", torch.jit.script(WritesWhenLoaded()))
 
 
-def write_training_steps():
-    """Two epochs of one batch under the recipe. The images are black, which no shift or mirror changes."""
-    model = unsettled(SmallResNet("fc")).train()
-    save_file(model.state_dict(), OUT / "before_training.safetensors")
-    optimiser = torch.optim.SGD(model.parameters(), lr=0.1, momentum=0.9, weight_decay=5e-4)
-    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, 2)
-    black = ((torch.zeros(4, 3, HEIGHT, WIDTH) - MEAN) / STD).contiguous()
-    for _ in range(2):
-        optimiser.zero_grad()
-        with torch.enable_grad():
-            F.cross_entropy(model(black)["logits"], torch.tensor([0, 0, 1, 3])).backward()
-        optimiser.step()
-        schedule.step()
-    save_file(model.state_dict(), OUT / "after_training.safetensors")
-
-
 if __name__ == "__main__":
     OUT.mkdir(exist_ok=True)
     torch.manual_seed(0)
     with torch.no_grad():
         write_native()
         write_scripts()
-        write_training_steps()
     (OUT / "expected.json").write_text(json.dumps(expected) + "\n")

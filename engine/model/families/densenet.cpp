@@ -1,5 +1,6 @@
 // Huang et al., "Densely Connected Convolutional Networks", CVPR 2017.
 #include "model/families/family.h"
+#include "model/families/named.h"
 
 namespace oodscope {
 namespace {
@@ -116,6 +117,30 @@ private:
 };
 
 } // namespace
+
+Flow appendDenseNetBc(Builder& builder, std::int64_t depth, std::int64_t growth) {
+    // The reader looks only at each kernel's outputs and side, so a sketch of those describes the network.
+    const Layout& layout = layouts.front();
+    std::map<std::string, Shape> sketch;
+    const auto kernel = [&](const std::string& name, std::int64_t width) {
+        sketch[name + ".weight"] = {width, builder.input().channels, 3, 3};
+    };
+    std::int64_t channels = 2 * growth;
+    kernel(layout.stem, channels);
+    for (std::int64_t block = 1; block <= 3; ++block) {
+        for (std::int64_t index = 0; index < (depth - 4) / 6; ++index, channels += growth) {
+            const std::string prefix = numbered(layout.layer, block, layout.firstLayer + index);
+            kernel(prefix + "conv1", 4 * growth);
+            kernel(prefix + "conv2", growth);
+            sketch[prefix + layout.norm + "2.running_var"] = {4 * growth};
+        }
+        channels /= 2;
+        kernel(numbered(layout.transition, block), channels);
+    }
+    Backbone backbone = Reader(Checkpoint(sketch), layout).read();
+    builder = std::move(backbone.builder);
+    return backbone.features;
+}
 
 std::optional<Backbone> readDenseNet(Checkpoint& checkpoint, const StatedNetwork& /*stated*/) {
     for (const Layout& layout : layouts) {

@@ -17,9 +17,11 @@ struct Family {
 
 // Some share their first blocks' names, so the one with the more telling names comes first.
 constexpr std::array families{
-    Family{"a DenseNet", readDenseNet, R"((tv_)?densenet\d+)"},
-    Family{"a WideResNet", readWideResNet, ""},
-    Family{"a ResNet", readResNet, R"(resnet|(wide_|tv_)?res(net|next)\d+[cdst]?(_2|_\d+x\d+d)?)"},
+    Family{"oodscope's small CNN", readSmallCnn, "cnn"},
+    Family{"a DenseNet", readDenseNet, R"((tv_)?densenet(-bc-)?\d+)"},
+    Family{"a WideResNet", readWideResNet, R"(wrn-\d+-\d+)"},
+    Family{"a ResNet", readResNet,
+           R"(resnet(\d+-cifar)?|(wide_|tv_)?res(net|next)\d+[cdst]?(_2|_\d+x\d+d)?)"},
     Family{"a ConvNeXt", readConvNeXt,
            R"(convnext(_(atto|femto|pico|nano|tiny|small|base|x{0,2}large)(_hnf|_mlp)?)?)"},
     Family{

@@ -24,6 +24,7 @@ std::optional<Backbone> readConvNeXt(Checkpoint& checkpoint, const StatedNetwork
 std::optional<Backbone> readDenseNet(Checkpoint& checkpoint, const StatedNetwork& stated);
 std::optional<Backbone> readMobileNet(Checkpoint& checkpoint, const StatedNetwork& stated);
 std::optional<Backbone> readResNet(Checkpoint& checkpoint, const StatedNetwork& stated);
+std::optional<Backbone> readSmallCnn(Checkpoint& checkpoint, const StatedNetwork& stated);
 std::optional<Backbone> readViT(Checkpoint& checkpoint, const StatedNetwork& stated);
 std::optional<Backbone> readWideResNet(Checkpoint& checkpoint, const StatedNetwork& stated);
 

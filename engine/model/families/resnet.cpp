@@ -121,21 +121,15 @@ Network buildResNet(const ResNetSpec& spec) {
 }
 
 ResNetSpec namedResNet(std::string_view name, const Head& head) {
-    if (name == "resnet18") {
-        return imageNetForm({2, 2, 2, 2}, false, head);
+    const std::int64_t depth = std::stoll(std::string(name.substr(std::string_view("resnet").size())));
+    if (depth == 18 || depth == 34 || depth == 50) {
+        ResNetSpec spec =
+            imageNetForm(depth == 18 ? Shape{2, 2, 2, 2} : Shape{3, 4, 6, 3}, depth == 50, head);
+        spec.imageNetStem = !name.ends_with("-cifar");
+        return spec;
     }
-    if (name == "resnet34" || name == "resnet50") {
-        return imageNetForm({3, 4, 6, 3}, name == "resnet50", head);
-    }
-    for (const std::int64_t blocks : {1, 2, 3, 5, 7, 9, 18}) {
-        if (name == "resnet" + std::to_string(6 * blocks + 2)) {
-            return {.stages = {{blocks, 16, 16}, {blocks, 32, 32}, {blocks, 64, 64}}, .head = head};
-        }
-    }
-    throw InputError(
-        "There is no architecture called " + std::string(name) +
-        ". For small images there are resnet8, resnet14, resnet20, resnet32, resnet44, resnet56 and "
-        "resnet110; for photos, resnet18, resnet34 and resnet50.");
+    const std::int64_t blocks = (depth - 2) / 6;
+    return {.stages = {{blocks, 16, 16}, {blocks, 32, 32}, {blocks, 64, 64}}, .head = head};
 }
 
 } // namespace oodscope

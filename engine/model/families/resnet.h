@@ -38,8 +38,7 @@ struct ResNetSpec {
 /// Under torchvision's tensor names.
 Network buildResNet(const ResNetSpec& spec);
 
-/// "resnet8", "resnet14", "resnet20"… in CIFAR's form; "resnet18", "resnet34" and "resnet50" in ImageNet's.
-/// Throws an InputError that lists them.
+/// For one of the ResNets in core/architectures.h.
 ResNetSpec namedResNet(std::string_view name, const Head& head);
 
 } // namespace oodscope

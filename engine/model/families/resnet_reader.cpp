@@ -90,7 +90,8 @@ std::optional<Backbone> readResNet(Checkpoint& checkpoint, const StatedNetwork& 
     if (fromTransformers) {
         backbone.usual.resize = Resize::FloorCrop;
     }
-    if (!spec.imageNetStem && spec.stages.size() > 3 && spec.projection == "downsample") {
+    if (!spec.imageNetStem && spec.stages.size() > 3 && spec.projection == "downsample" &&
+        !stated.kind.ends_with("-cifar")) {
         backbone.notes.emplace_back(
             "The weights do not say whether a max-pool follows the first convolution. None is "
             "run, as is usual for small images; if yours has one, export it.");

@@ -41,7 +41,12 @@ Weights weightsFrom(const TensorFile& file) {
 }
 
 void saveModel(const std::filesystem::path& file, const Weights& weights, const ModelConfig& config) {
-    TensorFile contents{.metadata = metadataOf(config)};
+    saveWeights(file, weights, metadataOf(config));
+}
+
+void saveWeights(const std::filesystem::path& file, const Weights& weights,
+                 std::map<std::string, std::string> metadata) {
+    TensorFile contents{.metadata = std::move(metadata)};
     for (const auto& [name, tensor] : weights) {
         const auto plain = std::make_shared<const at::Tensor>(tensor.detach().cpu().contiguous());
         contents.tensors[name] = {

@@ -12,11 +12,12 @@ using dnnl::memory;
 using winograd::planes;
 constexpr auto f32 = memory::data_type::f32;
 
+} // namespace
+
 std::int64_t tileCount(const memory::dims& input) {
     return input[0] * winograd::tilesAlong(input[2]) * winograd::tilesAlong(input[3]);
 }
 
-/// Even shares of a size that stays in the cache from one transform to the other.
 std::int64_t tilesAtOnce(std::int64_t tiles) {
     constexpr std::int64_t most = 56;
     const std::int64_t rounds = (tiles + most - 1) / most;
@@ -24,13 +25,14 @@ std::int64_t tilesAtOnce(std::int64_t tiles) {
     return rounds == 1 ? tiles : ((tiles + rounds - 1) / rounds) | 1;
 }
 
-/// Planes × inputs × outputs.
-at::Tensor transformKernel(const at::Tensor& kernel) {
+at::Tensor planesOfTaps() {
     const at::Tensor g = at::tensor(at::ArrayRef(winograd::kernelTransform())).view({winograd::patchSide, 3});
-    return at::kron(g, g).to(at::kFloat).mm(kernel.permute({2, 3, 1, 0}).reshape({9, -1}));
+    return at::kron(g, g).to(at::kFloat);
 }
 
-} // namespace
+at::Tensor transformKernel(const at::Tensor& kernel) {
+    return planesOfTaps().mm(kernel.permute({2, 3, 1, 0}).reshape({9, -1}));
+}
 
 bool suitsWinograd(const Convolution& layer, const at::Tensor& kernel, const memory::dims& input) {
     // With more channels or fewer tiles, the time goes into reading a kernel that has grown fourfold.

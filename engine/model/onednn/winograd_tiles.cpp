@@ -43,6 +43,19 @@ constexpr auto b = static_cast<float>(farPoint);
     m[3 * step] = 0.5F * nearOdd + 2 * farOdd + m[5 * step];
 }
 
+/// A, from the first four of six values.
+[[gnu::always_inline]] inline void spread(Channels* d, std::int64_t step) {
+    const Channels nearEven = d[0] + 0.5F * d[2 * step];
+    const Channels nearOdd = a * (d[step] + 0.5F * d[3 * step]);
+    const Channels farEven = d[0] + 2 * d[2 * step];
+    const Channels farOdd = b * (d[step] + 2 * d[3 * step]);
+    d[5 * step] = d[3 * step];
+    d[step] = nearEven + nearOdd;
+    d[2 * step] = nearEven - nearOdd;
+    d[3 * step] = farEven + farOdd;
+    d[4 * step] = farEven - farOdd;
+}
+
 /// Where a tile lies in its image.
 class Tile {
 public:
@@ -60,6 +73,17 @@ public:
     }
     std::int64_t offset(std::int64_t y, std::int64_t x) const {
         return origin_ + (y * run_.width + x) * run_.channels;
+    }
+
+    /// Asks for the tile that starts `below` rows further down. A training batch is far larger than the
+    /// cache, and the processor does not see this pattern by itself.
+    [[gnu::always_inline]] void prefetch(const float* images, std::int64_t below) const {
+        for (std::int64_t y = below; y < below + tileSide; ++y) {
+#pragma GCC unroll 4
+            for (std::int64_t x = 0; x < tileSide; ++x) {
+                __builtin_prefetch(images + offset(y, x), 0, 2);
+            }
+        }
     }
 
 private:
@@ -95,7 +119,8 @@ OODSCOPE_WIDE_VECTORS void transformInput(const float* images, const TileRun& ti
     for (std::int64_t index = 0; index < run.count; ++index) {
         const Tile tile(run, index);
         for (std::int64_t channel = 0; channel < run.channels; channel += channelsAtOnce) {
-            Channels patch[planes];
+            tile.prefetch(images + channel, 2 * tileSide + 1);
+            alignas(sizeof(Channels)) Channels patch[planes];
             for (std::int64_t y = 0; y < patchSide; ++y) {
 #pragma GCC unroll 6
                 for (std::int64_t x = 0; x < patchSide; ++x) {
@@ -118,6 +143,35 @@ OODSCOPE_WIDE_VECTORS void transformInput(const float* images, const TileRun& ti
     }
 }
 
+OODSCOPE_WIDE_VECTORS void transformGradient(const float* images, const TileRun& tiles, float* transformed) {
+    const TileRun run = tiles;
+    for (std::int64_t index = 0; index < run.count; ++index) {
+        const Tile tile(run, index);
+        for (std::int64_t channel = 0; channel < run.channels; channel += channelsAtOnce) {
+            tile.prefetch(images + channel, 2 * tileSide);
+            alignas(sizeof(Channels)) Channels patch[planes];
+            for (std::int64_t y = 0; y < tileSide; ++y) {
+#pragma GCC unroll 4
+                for (std::int64_t x = 0; x < tileSide; ++x) {
+                    patch[y * patchSide + x] =
+                        tile.isInImage(y, x)
+                            ? *reinterpret_cast<const Channels*>(images + tile.offset(y, x) + channel)
+                            : Channels{};
+                }
+                spread(&patch[y * patchSide], 1);
+            }
+            float* target = transformed + index * run.channels + channel;
+            for (std::int64_t x = 0; x < patchSide; ++x) {
+                spread(&patch[x], patchSide);
+#pragma GCC unroll 6
+                for (std::int64_t plane = x; plane < planes; plane += patchSide) {
+                    *reinterpret_cast<Channels*>(target + plane * run.planeStride) = patch[plane];
+                }
+            }
+        }
+    }
+}
+
 OODSCOPE_WIDE_VECTORS void transformOutput(const float* transformed, const TileRun& tiles,
                                            const Finish& finish, float* images) {
     const TileRun run = tiles;
@@ -125,7 +179,8 @@ OODSCOPE_WIDE_VECTORS void transformOutput(const float* transformed, const TileR
     for (std::int64_t index = 0; index < run.count; ++index) {
         const Tile tile(run, index);
         for (std::int64_t channel = 0; channel < run.channels; channel += channelsAtOnce) {
-            Channels patch[planes];
+            tile.prefetch(images + channel, 2 * tileSide);
+            alignas(sizeof(Channels)) Channels patch[planes];
             const float* source = transformed + index * run.channels + channel;
             for (std::int64_t x = 0; x < patchSide; ++x) {
 #pragma GCC unroll 6

@@ -32,6 +32,9 @@ constexpr std::int64_t tilesAlong(std::int64_t side) {
 
 void transformInput(const float* images, const TileRun& tiles, float* transformed);
 
+/// The transpose of transformOutput(), which takes a gradient of the outputs back to the planes.
+void transformGradient(const float* images, const TileRun& tiles, float* transformed);
+
 struct Finish {
     const float* bias = nullptr;
     bool addsToTarget = false;

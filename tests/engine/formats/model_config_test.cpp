@@ -113,7 +113,7 @@ private slots:
     }
 
     void refusesARecordThatItCannotTrust() {
-        VERIFY_CONTAINS(refusalOfRecord(R"({"version": 2})"), "later version");
+        VERIFY_CONTAINS(refusalOfRecord(R"({"version": 3})"), "later version");
         VERIFY_CONTAINS(refusalOfRecord(R"({"version": 1})"), "damaged");
         VERIFY_CONTAINS(refusalOfRecord("{"), "damaged");
         VERIFY_CONTAINS(

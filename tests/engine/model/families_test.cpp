@@ -30,16 +30,6 @@ Weights weightsOf(const QString& name) {
     return test::seededWeights(networkCalled(name));
 }
 
-StatedNetwork statedFor(const QJsonObject& network) {
-    if (!network.contains("config")) {
-        return {};
-    }
-    const test::ScratchFolder folder;
-    test::writeFile(folder / "config.json",
-                    QJsonDocument(network["config"].toObject()).toJson().toStdString());
-    return readHubConfig(folder.path()).value().network;
-}
-
 QString refusalOf(const Weights& weights, const StatedNetwork& stated = {}) {
     return test::messageOf([&] { recognise(weights, stated); });
 }
@@ -75,7 +65,7 @@ private slots:
     void bothExecutorsMatchTheMakersCode() {
         QFETCH(const QJsonObject, network);
         const ThreadLimit oneThread(1);
-        const RecognisedModel recognised = recognise(test::seededWeights(network), statedFor(network));
+        const RecognisedModel recognised = recognise(test::seededWeights(network), test::statedFor(network));
         QCOMPARE(QString::fromStdString(recognised.model.network.title), network["title"].toString());
         const OutputLayout layout = recognised.model.network.layout();
         QCOMPARE(layout.classes, static_cast<std::size_t>(network["classes"].toInt()));
@@ -131,7 +121,7 @@ private slots:
 
     void aFaultyTensorIsNamed() {
         QFETCH(const QJsonObject, network);
-        const StatedNetwork stated = statedFor(network);
+        const StatedNetwork stated = test::statedFor(network);
         const RecognisedModel whole = recognise(test::seededWeights(network), stated);
         const Weights& weights = whole.model.weights;
         // An even sample, at a step that lands on every kind of tensor.
@@ -173,7 +163,8 @@ private slots:
     void whatABareCheckpointLeavesOpenIsNoted() {
         const auto notes = [](const char* name) {
             QString text;
-            for (const std::string& note : recognise(weightsOf(name), statedFor(networkCalled(name))).notes) {
+            for (const std::string& note :
+                 recognise(weightsOf(name), test::statedFor(networkCalled(name))).notes) {
                 text += QString::fromStdString(note);
             }
             return text;

@@ -1,5 +1,6 @@
 #include "tests/engine/model/seeded_networks.h"
 
+#include "formats/model_config.h"
 #include "tests/support/test_support.h"
 
 #include <QJsonArray>
@@ -45,6 +46,15 @@ Weights seededWeights(const QJsonObject& network) {
         weights[row[0].toString().toStdString()] = tensor;
     }
     return weights;
+}
+
+StatedNetwork statedFor(const QJsonObject& network) {
+    if (!network.contains("config")) {
+        return {};
+    }
+    const ScratchFolder folder;
+    writeFile(folder / "config.json", QJsonDocument(network["config"].toObject()).toJson().toStdString());
+    return readHubConfig(folder.path()).value().network;
 }
 
 at::Tensor seededImages(std::int64_t height, std::int64_t width) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/stated_network.h"
 #include "model/weights.h"
 
 // Before Qt, whose `slots` macro would break them.
@@ -15,6 +16,9 @@ namespace oodscope::test {
 const QJsonObject& seededNetworks();
 
 Weights seededWeights(const QJsonObject& network);
+
+/// What its config says, if it has one.
+StatedNetwork statedFor(const QJsonObject& network);
 
 /// Two images, as 2 × height × width × 3 bytes.
 at::Tensor seededImages(std::int64_t height, std::int64_t width);

@@ -1,0 +1,24 @@
+#include "pipeline/training.h"
+
+namespace oodscope {
+
+std::string_view summaryOf(HeadKind head) {
+    constexpr std::array<std::string_view, headNames.size()> summaries{
+        "An ordinary classifier: the baseline for the others.",
+        "Generalized ODIN with h as an inner product.",
+        "Generalized ODIN with h as a cosine. It gains most on outliers far from the data.",
+        "Generalized ODIN with h as minus a squared distance.",
+        "Learns a class “unknown”, from dummy classifiers and from mixtures of two classes.",
+        "Learns evidence for each class, and from that an uncertainty."};
+    return summaries.at(static_cast<std::size_t>(head));
+}
+
+std::string_view cautionAbout(HeadKind head, Origin origin) {
+    if (isDeConf(head) && origin == Origin::Model) {
+        return "A DeConf head gains most when trained from scratch. Put on a model that is well trained "
+               "already, it may find outliers no better than max softmax.";
+    }
+    return {};
+}
+
+} // namespace oodscope

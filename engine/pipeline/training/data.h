@@ -1,0 +1,26 @@
+#pragma once
+
+#include "pipeline/training/setup.h"
+#include "train/batch_source.h"
+
+namespace oodscope {
+
+struct TrainingData {
+    TrainingImages training;
+    TrainingImages validation;
+    Preprocessing preprocessing; ///< From scratch, with the mean and std of the training images.
+    TrainingResult files;        ///< Only its three lists.
+    std::vector<Problem> leftOut;
+    std::vector<std::string> notes;
+};
+
+/// Throws InputError when a class has no readable image, or when the images would not fit in memory.
+TrainingData loadTrainingData(const TrainingSetup& setup, const TrainingRequest& request,
+                              const std::stop_token& stop);
+
+void requireRoomFor(std::size_t images, PixelSize size);
+
+/// The images of the held-out classes: those of the validation folder if it has any.
+std::vector<std::filesystem::path> unknownFilesOf(const TrainingSetup& setup);
+
+} // namespace oodscope

@@ -1,0 +1,104 @@
+#include "pipeline/training/decoding.h"
+
+#include "core/error.h"
+#include "formats/hash.h"
+#include "images/decode.h"
+#include "images/preprocess.h"
+#include "model/threads.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <thread>
+
+namespace oodscope {
+namespace {
+
+/// For each image, why it cannot be read; empty where it can.
+std::vector<std::string> decodeAll(DecodedImages& decoded, const Preprocessing& preprocessing,
+                                   const std::stop_token& stop) {
+    const std::size_t count = decoded.files.size();
+    const std::size_t bytes = decoded.images.bytesPerImage();
+    decoded.images.pixels.resize(count * bytes);
+    decoded.contents.resize(count);
+    std::vector<std::string> failures(count);
+    std::atomic<std::size_t> next = 0;
+    const auto work = [&] {
+        const ThreadLimit oneThread(1);
+        for (std::size_t index = next++; index < count && !stop.stop_requested(); index = next++) {
+            try {
+                const auto pixels = std::span(decoded.images.pixels).subspan(index * bytes, bytes);
+                withPicture(decoded.files[index],
+                            [&](const Picture& picture) { fitToInput(picture, preprocessing, pixels); });
+                decoded.contents[index] = ContentId{digestOf(std::as_bytes(pixels)).low};
+            } catch (const std::exception& error) {
+                failures[index] = error.what();
+            }
+        }
+    };
+    std::vector<std::jthread> threads(static_cast<std::size_t>(coreBudget()));
+    std::ranges::generate(threads, [&] { return std::jthread(work); });
+    threads.clear();
+    throwIfStopped(stop);
+    return failures;
+}
+
+} // namespace
+
+DecodedImages DecodedImages::extract(const std::function<bool(std::size_t)>& leaves) {
+    const std::size_t bytes = images.bytesPerImage();
+    DecodedImages gone{.images = {.size = images.size}};
+    std::size_t kept = 0;
+    for (std::size_t index = 0; index < files.size(); ++index) {
+        const auto pixels = images.pixelsOf(index);
+        if (leaves(index)) {
+            gone.images.pixels.insert(gone.images.pixels.end(), pixels.begin(), pixels.end());
+            gone.images.labels.push_back(images.labels[index]);
+            gone.files.push_back(files[index]);
+            gone.contents.push_back(contents[index]);
+        } else {
+            std::memmove(&images.pixels[kept * bytes], pixels.data(), bytes);
+            images.labels[kept] = images.labels[index];
+            files[kept] = files[index];
+            contents[kept++] = contents[index];
+        }
+    }
+    images.pixels.resize(kept * bytes);
+    images.labels.resize(kept);
+    files.resize(kept);
+    contents.resize(kept);
+    return gone;
+}
+
+DecodedImages decodeClasses(const ImageList& list, const std::map<std::string, std::int32_t>& classOfFolder,
+                            const Preprocessing& preprocessing, std::vector<Problem>& leftOut,
+                            const std::stop_token& stop) {
+    const auto leaveOut = [&](const std::filesystem::path& file, const std::string& reason) {
+        leftOut.push_back({file.string(), reason});
+    };
+    for (const Problem& problem : list.unreadable) {
+        leaveOut(list.root / problem.path, problem.reason);
+    }
+    DecodedImages decoded{.images = {.size = preprocessing.size}};
+    for (std::size_t index = 0; index < list.size(); ++index) {
+        const std::int32_t folder = list.folderOf[index];
+        const auto found =
+            folder == ImageList::noFolder ? classOfFolder.end() : classOfFolder.find(list.folders[folder]);
+        if (found == classOfFolder.end()) {
+            leaveOut(list.root / list.paths[index], "it is in no class's folder");
+        } else if (found->second >= 0) {
+            decoded.files.push_back(list.root / list.paths[index]);
+            decoded.images.labels.push_back(found->second);
+        }
+    }
+    const std::vector<std::string> failures = decodeAll(decoded, preprocessing, stop);
+    decoded.extract([&](std::size_t index) {
+        if (!failures[index].empty()) {
+            leaveOut(decoded.files[index], failures[index]);
+        }
+        return !failures[index].empty();
+    });
+    return decoded;
+}
+
+} // namespace oodscope

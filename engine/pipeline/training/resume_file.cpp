@@ -1,0 +1,48 @@
+#include "pipeline/training/resume_file.h"
+
+#include "formats/file_fault.h"
+#include "formats/safetensors_reader.h"
+#include "model/files/stored_weights.h"
+#include "pipeline/training.h"
+
+namespace oodscope {
+namespace {
+
+constexpr std::string_view momentPrefix = "moments/";
+
+} // namespace
+
+void writeResumeFile(const std::filesystem::path& file, const ResumePoint& point) {
+    Weights tensors = point.weights;
+    for (const auto& [name, tensor] : point.moments) {
+        tensors[std::string(momentPrefix) + name] = tensor;
+    }
+    saveWeights(file, tensors, metadataOf(point.record));
+}
+
+ResumePoint readResumeFile(const std::filesystem::path& file) {
+    return namingFile(file, [&] {
+        const InputFile input(file);
+        const TensorFile contents =
+            startsAsSafetensors(input.head(16)) ? readSafetensors(input) : TensorFile();
+        ResumePoint point{unfinishedTrainingIn(contents.metadata)};
+        for (const auto& [name, tensor] : weightsFrom(contents)) {
+            (name.starts_with(momentPrefix) ? point.moments[name.substr(momentPrefix.size())]
+                                            : point.weights[name]) = tensor;
+        }
+        return point;
+    });
+}
+
+TrainingRequest requestIn(const std::filesystem::path& resumeFile) {
+    TrainingRequest request = readResumeFile(resumeFile).record.request;
+    if (resumeFile.extension() != resumeExtension) {
+        throw InputError("The name of a stopped training is that of its model, followed by .resume. Rename " +
+                         resumeFile.filename().string() + ".");
+    }
+    // It may have been moved.
+    request.out = std::filesystem::path(resumeFile).replace_extension();
+    return request;
+}
+
+} // namespace oodscope
