@@ -21,8 +21,8 @@ oodscope_module(model_onnx FOLDER model/onnx USES core formats model
 oodscope_module(model_files FOLDER model/files USES core formats hub model model_onnx LIBRARIES LibTorch::LibTorch)
 oodscope_module(images USES core
     LIBRARIES opencv_core opencv_imgproc opencv_imgcodecs libjpeg-turbo::jpeg png::png TIFF::TIFF)
-oodscope_module(store USES core formats LIBRARIES nlohmann_json::nlohmann_json)
-# Qt brings it into the environment.
+oodscope_module(audit USES core LIBRARIES LibTorch::LibTorch OpenMP::OpenMP_CXX faiss::faiss)
+oodscope_module(store USES core formats LIBRARIES nlohmann_json::nlohmann_json sqlite3::sqlite3)
 find_package(ICU REQUIRED COMPONENTS uc)
-oodscope_module(pipeline USES core formats hub metrics images model model_files score train store
+oodscope_module(pipeline USES core formats hub metrics images model model_files score train audit store
     LIBRARIES LibTorch::LibTorch ICU::uc)

@@ -17,10 +17,10 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 find_package(Qt6 6.8 REQUIRED COMPONENTS Widgets PrintSupport Concurrent Network Svg Test)
 
-# None has a usable CMake package: xxHash has none, and libzip's and libpng's ask for their codecs' headers.
-foreach(name xxhash zip png)
+# None has a usable CMake package: it is missing, or asks for the headers of the library's own dependencies.
+foreach(name xxhash zip png sqlite3 faiss)
     find_library(${name}_LIBRARY ${name} REQUIRED)
-    find_path(${name}_INCLUDE_DIR ${name}.h REQUIRED)
+    find_path(${name}_INCLUDE_DIR NAMES ${name}.h ${name}/Index.h REQUIRED)
     add_library(${name}::${name} UNKNOWN IMPORTED)
     set_target_properties(${name}::${name} PROPERTIES
         IMPORTED_LOCATION ${${name}_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${${name}_INCLUDE_DIR})

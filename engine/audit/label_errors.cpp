@@ -1,0 +1,208 @@
+#include "audit/label_errors.h"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <unordered_map>
+
+namespace oodscope {
+namespace {
+
+constexpr std::size_t mostRivals = 9;
+constexpr std::size_t mostAbsentRivals = 2;
+constexpr std::size_t rounds = 60;
+/// A class's own flips weigh as much as the overall rate once it has this many images.
+constexpr double imagesForOwnFlips = 200;
+
+/// What speaks for a class: its logit, the logarithms of its votes and of its share, and its being absent from
+/// the labels.
+constexpr std::size_t kindsOfEvidence = 4;
+using Weights = std::array<double, kindsOfEvidence>;
+constexpr Weights usualWeights{0.7, 0.5, 0, -3};
+
+/// A class that an image may truly be of.
+struct Candidate {
+    std::int32_t truth = 0;
+    std::uint32_t flip = 0; ///< The cell for this class under the image's label.
+    std::array<float, kindsOfEvidence> evidence{};
+    double posterior = 0;
+
+    bool isAbsent() const { return evidence.back() != 0; }
+};
+
+class NoiseModel {
+public:
+    NoiseModel(std::span<const LabelledImage> images, std::size_t classes) : shares_(classes), truths_(classes) {
+        for (const LabelledImage& image : images) {
+            shares_[image.label] += 1 / static_cast<double>(images.size());
+        }
+        std::unordered_map<std::uint64_t, std::uint32_t> cells;
+        for (const LabelledImage& image : images) {
+            starts_.push_back(candidates_.size());
+            for (const std::int32_t truth : classesToWeigh(image)) {
+                const auto cell = cells.emplace(truth * classes + image.label, cells.size()).first;
+                candidates_.push_back(candidateOf(image, truth, cell->second));
+            }
+        }
+        starts_.push_back(candidates_.size());
+        flips_.resize(cells.size());
+    }
+
+    /// The label's own class comes first.
+    std::span<Candidate> candidatesOf(std::size_t image) {
+        return std::span(candidates_).subspan(starts_[image], starts_[image + 1] - starts_[image]);
+    }
+
+    void improve() {
+        Newton newton;
+        for (std::size_t image = 0; image + 1 < starts_.size(); ++image) {
+            weigh(candidatesOf(image), newton);
+        }
+        step(newton);
+        countFlips();
+    }
+
+private:
+    struct Newton {
+        Weights gradient{};
+        std::array<Weights, kindsOfEvidence> curvature{};
+    };
+
+    std::vector<std::int32_t> classesToWeigh(const LabelledImage& image) const {
+        std::array<std::vector<std::int32_t>, 2> rivals;
+        for (std::int32_t other = 0; other < std::ssize(shares_); ++other) {
+            if (other != image.label) {
+                rivals[shares_[other] > 0 ? 0 : 1].push_back(other);
+            }
+        }
+        std::vector<std::int32_t> chosen{image.label};
+        for (std::size_t most = mostRivals; auto& kind : rivals) {
+            const auto end = kind.begin() + static_cast<std::ptrdiff_t>(std::min(kind.size(), most));
+            std::ranges::partial_sort(kind, end, std::greater(), [&](std::int32_t rival) { return image.logits[rival]; });
+            chosen.insert(chosen.end(), kind.begin(), end);
+            most = mostAbsentRivals;
+        }
+        return chosen;
+    }
+
+    Candidate candidateOf(const LabelledImage& image, std::int32_t truth, std::uint32_t flip) const {
+        const auto votes = static_cast<float>(std::ranges::count(image.neighbourLabels, truth));
+        const bool isAbsent = shares_[truth] == 0;
+        const double share = isAbsent ? shares_[image.label] : shares_[truth];
+        return {truth, flip,
+                {image.logits[truth] - image.logits[image.label], std::log(votes + 0.5F),
+                 static_cast<float>(std::log(share)), isAbsent ? 1.0F : 0.0F}};
+    }
+
+    /// The chance that an image of the candidate's class gets this label. The image itself is left out of the
+    /// counts, or a lone mistake of the classifier's would vouch for itself.
+    double chanceOfLabel(const Candidate& candidate, std::int32_t label) const {
+        if (candidate.isAbsent()) {
+            return shares_[label];
+        }
+        const double overall = candidate.truth == label ? 1 - errorRate_
+                                                        : errorRate_ * shares_[label] / (1 - shares_[candidate.truth]);
+        return (std::max(0.0, flips_[candidate.flip] - candidate.posterior) + imagesForOwnFlips * overall) /
+               (std::max(0.0, truths_[candidate.truth] - candidate.posterior) + imagesForOwnFlips);
+    }
+
+    void weigh(std::span<Candidate> candidates, Newton& newton) const {
+        std::array<double, 1 + mostRivals + mostAbsentRivals> room{};
+        const std::span priors = std::span(room).first(candidates.size());
+        std::ranges::transform(candidates, priors.begin(), [this](const Candidate& candidate) {
+            return std::inner_product(weights_.begin(), weights_.end(), candidate.evidence.begin(), 0.0);
+        });
+        const double largest = std::ranges::max(priors);
+        double priorSum = 0;
+        double posteriorSum = 0;
+        for (auto prior = priors.begin(); Candidate& candidate : candidates) {
+            priorSum += *prior = std::exp(*prior - largest);
+            posteriorSum += candidate.posterior = *prior++ * chanceOfLabel(candidate, candidates.front().truth);
+        }
+        Weights mean{};
+        for (auto prior = priors.begin(); Candidate& candidate : candidates) {
+            candidate.posterior /= posteriorSum;
+            const double share = *prior++ / priorSum;
+            for (std::size_t row = 0; row < kindsOfEvidence; ++row) {
+                mean[row] += share * candidate.evidence[row];
+                newton.gradient[row] += (candidate.posterior - share) * candidate.evidence[row];
+                for (std::size_t column = 0; column < kindsOfEvidence; ++column) {
+                    newton.curvature[row][column] += share * candidate.evidence[row] * candidate.evidence[column];
+                }
+            }
+        }
+        for (std::size_t row = 0; row < kindsOfEvidence; ++row) {
+            for (std::size_t column = 0; column < kindsOfEvidence; ++column) {
+                newton.curvature[row][column] -= mean[row] * mean[column];
+            }
+        }
+    }
+
+    /// One Newton step, solved by Gauss and Seidel's sweeps, under a prior that holds few images to the usual weights.
+    void step(const Newton& newton) {
+        constexpr double priorStrength = 4;
+        Weights change{};
+        for (int sweep = 0; sweep < 50; ++sweep) {
+            for (std::size_t row = 0; row < kindsOfEvidence; ++row) {
+                change[row] = 0;
+                const double explained = std::inner_product(change.begin(), change.end(), newton.curvature[row].begin(), 0.0);
+                change[row] = (newton.gradient[row] - priorStrength * (weights_[row] - usualWeights[row]) - explained) /
+                              (newton.curvature[row][row] + priorStrength);
+            }
+        }
+        // Far from the optimum a full step overshoots. The logits' weight stays positive.
+        double reach = std::max(1.0, 3 * std::abs(change[0]) / weights_[0]);
+        for (const double part : change) {
+            reach = std::max(reach, 2 * std::abs(part));
+        }
+        for (std::size_t row = 0; row < kindsOfEvidence; ++row) {
+            weights_[row] += change[row] / reach;
+        }
+    }
+
+    void countFlips() {
+        std::ranges::fill(flips_, 0);
+        std::ranges::fill(truths_, 0);
+        // As if two more images had been seen, of which a tenth were wrong.
+        double wrong = 0.2;
+        double all = 2;
+        for (std::size_t image = 0; image + 1 < starts_.size(); ++image) {
+            const std::span candidates = candidatesOf(image);
+            for (const Candidate& candidate : candidates) {
+                flips_[candidate.flip] += candidate.posterior;
+                truths_[candidate.truth] += candidate.posterior;
+                all += candidate.isAbsent() ? 0 : candidate.posterior;
+                wrong += candidate.isAbsent() || &candidate == candidates.data() ? 0 : candidate.posterior;
+            }
+        }
+        errorRate_ = std::min(wrong / all, 0.5);
+    }
+
+    std::vector<double> shares_; ///< Of each class among the labels.
+    std::vector<Candidate> candidates_;
+    std::vector<std::size_t> starts_;
+    Weights weights_ = usualWeights;
+    double errorRate_ = 0.02;
+    std::vector<double> flips_;  ///< Expected images, by true class and label.
+    std::vector<double> truths_; ///< And by true class.
+};
+
+} // namespace
+
+std::vector<LabelVerdict> judgeLabels(std::span<const LabelledImage> images, std::size_t classes,
+                                      const JobControl& control) {
+    NoiseModel model(images, classes);
+    for (std::size_t round = 0; round < rounds; ++round) {
+        control.reach(round, rounds);
+        model.improve();
+    }
+    std::vector<LabelVerdict> verdicts(images.size());
+    for (std::size_t image = 0; image < images.size(); ++image) {
+        const std::span candidates = model.candidatesOf(image);
+        verdicts[image] = {candidates.front().posterior,
+                           std::ranges::max(candidates.subspan(1), {}, &Candidate::posterior).truth};
+    }
+    return verdicts;
+}
+
+} // namespace oodscope
