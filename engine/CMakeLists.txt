@@ -22,7 +22,7 @@ oodscope_module(model_files FOLDER model/files USES core formats hub model model
 oodscope_module(images USES core
     LIBRARIES opencv_core opencv_imgproc opencv_imgcodecs libjpeg-turbo::jpeg png::png TIFF::TIFF)
 oodscope_module(audit USES core LIBRARIES LibTorch::LibTorch OpenMP::OpenMP_CXX faiss::faiss)
-oodscope_module(store USES core formats LIBRARIES nlohmann_json::nlohmann_json sqlite3::sqlite3)
+oodscope_module(store USES core formats LIBRARIES nlohmann_json::nlohmann_json sqlite3::sqlite3 OpenSSL::Crypto)
 find_package(ICU REQUIRED COMPONENTS uc)
 oodscope_module(pipeline USES core formats hub metrics images model model_files score train audit store
-    LIBRARIES LibTorch::LibTorch ICU::uc)
+    LIBRARIES LibTorch::LibTorch OpenMP::OpenMP_CXX ICU::uc)

@@ -38,7 +38,8 @@ void addSecondModel(CLI::App& app, ModelRequest& against) {
 
 void addScoreOptions(CLI::App& app, ScoreCommand& score) {
     addModelOptions(app, score.model);
-    app.get_option("model")->required(false); // See findModel().
+    CLI::Option* model = app.get_option("model")->required(false); // See findModel().
+    model->description(model->get_description() + "; or a workspace");
     addNoCache(app, score.model);
     const std::map<Role, std::string> help{
         {Role::Fit, "A sample of the training images"},
@@ -61,6 +62,12 @@ void addScoreOptions(CLI::App& app, ScoreCommand& score) {
     app.add_flag("--accept-mapping", score.results.acceptsMapping,
                  "Use the mapping from labels to classes that a run has offered")
         ->group(sets);
+    app.add_option("--moved-to", score.movedTo,
+                   "Where to look for the folders of a workspace that have moved")
+        ->allow_extra_args(false)
+        ->check(CLI::ExistingDirectory.description(""))
+        ->type_name("DIR")
+        ->group(sets);
     addResultFlags(app, score.results);
     addSecondModel(app, score.against);
 }
@@ -69,12 +76,25 @@ void addScoreOptions(CLI::App& app, ScoreCommand& score) {
 void findModel(ScoreCommand& score) {
     std::vector<std::filesystem::path>& paths = score.paths[Role::Audit];
     if (score.model.path.empty()) {
-        const auto last = std::ranges::find(paths.rbegin(), paths.rend(), PathKind::Model, kindOf);
+        const auto last = std::find_if(paths.rbegin(), paths.rend(), [](const auto& path) {
+            return kindOf(path) == PathKind::Model || kindOf(path) == PathKind::Workspace;
+        });
         if (last == paths.rend() || paths.size() == 1) {
             throw CLI::RequiredError("model");
         }
         score.model.path = *last;
         paths.erase(std::prev(last.base()));
+    }
+}
+
+void collectGivenFlags(const CLI::App& app, std::set<std::string>& flags) {
+    for (const CLI::Option* option : app.get_options()) {
+        if (option->count() > 0) {
+            flags.insert(option->get_name());
+        }
+    }
+    for (const CLI::App* group : app.get_subcommands({})) {
+        collectGivenFlags(*group, flags);
     }
 }
 
@@ -111,6 +131,7 @@ Command parseCommandLine(int argc, char** argv) {
     ScoreCommand score;
     CLI::App& scoreOptions = *app.add_subcommand("score", "Score folders of images")->callback([&] {
         findModel(score);
+        collectGivenFlags(app, score.flags);
         chosen = score;
     });
     addScoreOptions(scoreOptions, score);

@@ -1,15 +1,20 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/evaluation.h"
+#include "app/cli/issues.h"
 #include "app/cli/model_summary.h"
 #include "app/cli/preparation.h"
 #include "app/cli/set_inputs.h"
 #include "app/cli/summary.h"
 #include "app/cli/table.h"
 #include "app/cli/waiting.h"
+#include "app/cli/workspace_input.h"
 #include "core/error.h"
+#include "pipeline/audit_export.h"
 #include "pipeline/export.h"
+#include "pipeline/paths.h"
 #include "pipeline/threshold_file.h"
+#include "pipeline/workspace.h"
 #include "resources/demo.h"
 
 #include <format>
@@ -22,7 +27,8 @@ namespace {
 void writeFiles(const Findings& findings, const OutputFiles& files) {
     std::cout.flush();
     if (!files.csv.empty()) {
-        exportCsv(*findings.snapshot, {findings.scores, findings.goal}, files.csv);
+        exportCsv(*findings.snapshot,
+                  {.scores = findings.scores, .goal = findings.goal, .review = findings.review}, files.csv);
     }
     if (!files.json.empty()) {
         exportFindings(findings, files.json);
@@ -31,6 +37,22 @@ void writeFiles(const Findings& findings, const OutputFiles& files) {
         exportThreshold(*findings.snapshot, *findings.goal, files.threshold);
         std::cout << "\nWrote " << printable(files.threshold.string())
                   << ", and its arrays beside it. Keep the two together.\n";
+    }
+    if (!files.workspace.empty()) {
+        Setup setup = *findings.snapshot->setup;
+        setup.goal = *findings.goal;
+        Workspace workspace(files.workspace, Workspace::Mode::OpenOrCreate);
+        workspace.save(setup);
+        workspace.addMarks(findings.review ? *findings.review->marks : Marks());
+    }
+    if (!files.report.empty()) {
+        exportReport(findings, files.report);
+    }
+    if (!files.kept.empty()) {
+        exportKept(*findings.review, files.kept);
+    }
+    if (!files.cleanCopy.empty()) {
+        exportCleanCopy(*findings.review, files.cleanCopy, printingProgress("Copying"));
     }
 }
 
@@ -44,8 +66,9 @@ ResultOptions forSecondModel(ResultOptions options) {
 }
 
 /// For paused sessions. The first has been given its model and folders; the second, if any, its model.
-void scoreAndReport(Session& session, Session* second, const ResultOptions& options) {
+void scoreAndReport(Session& session, Session* second, const ResultOptions& options, Marks marks = {}) {
     deriveSets(session, options.derivations);
+    prepareIssues(session, options);
     Evaluation evaluation(session, options);
     std::optional<Evaluation> secondEvaluation;
     if (second != nullptr) {
@@ -56,8 +79,15 @@ void scoreAndReport(Session& session, Session* second, const ResultOptions& opti
     if (secondEvaluation) {
         findings.against = std::make_shared<const Findings>(secondEvaluation->run());
     }
+    findings.review = reviewFor(findings, options, std::move(marks));
     printFindings(std::cout, findings);
+    if (findings.review) {
+        printIssues(std::cout, *findings.review);
+    }
     writeFiles(findings, options.files);
+    if (options.issues.mostExcess) {
+        checkGate(*findings.review, *options.issues.mostExcess);
+    }
 }
 
 void openPaused(Session& session, ModelRequest model) {
@@ -87,11 +117,16 @@ void run(const InfoCommand& command) {
     printModelDetails(std::cout, *opened(session, command.model));
 }
 
-void run(const ScoreCommand& command) {
+void run(ScoreCommand command) {
     checkFiles(command.results.files, {command.model.path, command.model.classesFile, command.against.path,
                                        command.against.classesFile, command.labels});
     Session session;
-    openPaused(session, command.model);
+    Marks marks;
+    if (kindOf(command.model.path) == PathKind::Workspace) {
+        marks = restoreWorkspace(session, command);
+    } else {
+        openPaused(session, command.model);
+    }
     std::optional<Session> second;
     if (!command.against.path.empty()) {
         ModelRequest against = command.against;
@@ -100,7 +135,7 @@ void run(const ScoreCommand& command) {
         openPaused(second.emplace(), std::move(against));
     }
     addSetsAndLabels(session, command);
-    scoreAndReport(session, second ? &*second : nullptr, command.results);
+    scoreAndReport(session, second ? &*second : nullptr, command.results, std::move(marks));
 }
 
 void run(const ApplyCommand& command) {

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "core/finding.h"
 #include "core/reliability.h"
 #include "core/threshold_goal.h"
 #include "pipeline/session.h"
 
 #include <map>
+#include <set>
 #include <variant>
 
 namespace oodscope {
@@ -17,6 +19,18 @@ struct OutputFiles {
     std::filesystem::path csv;
     std::filesystem::path json;
     std::filesystem::path threshold;
+    std::filesystem::path report;
+    std::filesystem::path kept;
+    std::filesystem::path cleanCopy;
+    std::filesystem::path workspace;
+};
+
+struct IssueOptions {
+    bool areWanted = false;
+    std::optional<bool> fitsHead; ///< With none, it depends on the labels.
+    std::optional<double> mostExcess;
+    std::vector<Finding> drops;
+    bool relabels = false;
 };
 
 /// Sets to make from the given ones.
@@ -38,8 +52,20 @@ struct ResultOptions {
     int bins = Snapshot().bins;
     Binning binning = Binning::EqualWidth;
     Derivations derivations;
+    IssueOptions issues;
     OutputFiles files;
+
+    bool wantsIssues() const {
+        return issues.areWanted || issues.mostExcess || !issues.drops.empty() || issues.relabels ||
+               !files.report.empty();
+    }
 };
+
+inline std::string flagOf(const ScoreParameter& parameter) {
+    std::string flag = "--" + std::string(parameter.key);
+    std::ranges::replace(flag, '_', '-');
+    return flag;
+}
 
 struct DemoCommand {
     DemoModel model = DemoModel::DeConf;
@@ -52,11 +78,13 @@ struct InfoCommand {
 };
 
 struct ScoreCommand {
-    ModelRequest model;
+    ModelRequest model;   ///< Its path may be a workspace's.
     ModelRequest against; ///< With an empty path, there is no second model.
     std::map<Role, std::vector<std::filesystem::path>> paths; ///< Folders and image files.
     std::filesystem::path dataset;
     std::filesystem::path labels;
+    std::vector<std::filesystem::path> movedTo;
+    std::set<std::string> flags; ///< Those that were given, which win over a workspace.
     ResultOptions results;
 };
 
@@ -82,7 +110,7 @@ Command parseCommandLine(int argc, char** argv);
 /// Results go to standard output and progress to standard error. They throw InputError for unusable input.
 void run(const DemoCommand& command);
 void run(const InfoCommand& command);
-void run(const ScoreCommand& command);
+void run(ScoreCommand command);
 void run(const ApplyCommand& command);
 inline void run(const Job& job) {
     job();

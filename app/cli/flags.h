@@ -35,6 +35,7 @@ CLI::Option* addOutput(CLI::App& app, const std::string& flag, std::filesystem::
 /// Class names and preprocessing, under flags that start with `prefix`.
 void addInputFlags(CLI::App& app, const std::string& prefix, ModelRequest& model);
 
+void addIssueFlags(CLI::App& app, ResultOptions& results);
 void addResultFlags(CLI::App& app, ResultOptions& results);
 
 /// Each sets `chosen` when it is the one that is called.

@@ -1,4 +1,5 @@
 #include "app/cli/commands.h"
+#include "app/cli/issues.h"
 #include "app/cli/table.h"
 #include "core/error.h"
 
@@ -6,7 +7,7 @@
 
 namespace {
 
-enum ExitCode : std::uint8_t { Ran = 0, Fault = 1, WrongCall = 2 };
+enum ExitCode : std::uint8_t { Ran = 0, Fault = 1, WrongCall = 2, FailedGate = 3 };
 
 struct Runner {
     int operator()(const oodscope::Answered& answered) const { return answered.wasWrong ? WrongCall : Ran; }
@@ -24,6 +25,9 @@ int main(int argc, char** argv) {
         return std::visit(Runner{}, oodscope::parseCommandLine(argc, argv));
     } catch (const std::exception& error) {
         std::cerr << "oodscope: " << oodscope::printable(error.what()) << '\n';
+        if (dynamic_cast<const oodscope::GateFailed*>(&error) != nullptr) {
+            return FailedGate;
+        }
         return dynamic_cast<const oodscope::InputError*>(&error) != nullptr ? WrongCall : Fault;
     }
 }

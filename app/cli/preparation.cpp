@@ -93,8 +93,12 @@ void checkIdCount(Snapshot snapshot, const ThresholdGoal& goal) {
 } // namespace
 
 void checkFiles(const OutputFiles& outputs, std::initializer_list<fs::path> inputs) {
-    const std::array<std::pair<std::string, fs::path>, 3> written{
-        {{"--csv", outputs.csv}, {"--json", outputs.json}, {"--export-threshold", outputs.threshold}}};
+    const std::array<std::pair<std::string, fs::path>, 6> written{{{"--csv", outputs.csv},
+                                                                   {"--json", outputs.json},
+                                                                   {"--export-threshold", outputs.threshold},
+                                                                   {"--report", outputs.report},
+                                                                   {"--kept", outputs.kept},
+                                                                   {"--save", outputs.workspace}}};
     for (const auto& [flag, file] : written) {
         for (const auto& [otherFlag, other] : written) {
             if (flag != otherFlag && isSameFile(file, other)) {
@@ -103,7 +107,7 @@ void checkFiles(const OutputFiles& outputs, std::initializer_list<fs::path> inpu
             }
         }
         for (const fs::path& input : inputs) {
-            if (isSameFile(file, input)) {
+            if (isSameFile(file, input) && flag != "--save") {
                 throw InputError(flag + " would replace " + input.string() + ", which is an input.");
             }
         }

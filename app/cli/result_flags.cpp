@@ -37,13 +37,13 @@ void addScoreFlags(CLI::App& app, ResultOptions& results) {
                  "Give the verdict to the best of --scores [all], picked on half of the images");
     ScoreSettings& settings = results.settings;
     for (const ScoreParameter& parameter : scoreParameters) {
-        std::string flag = "--" + std::string(parameter.key);
-        std::ranges::replace(flag, '_', '-');
+
         const auto store = [&settings, &parameter](double value) {
             settings.*parameter.value = value;
             settings.check();
         };
-        addNumber(app, flag, store, std::format("{} [{}]", parameter.summary, settings.*parameter.value))
+        addNumber(app, flagOf(parameter), store,
+                  std::format("{} [{}]", parameter.summary, settings.*parameter.value))
             ->type_name(parameter.isWhole ? "INT" : "FLOAT");
     }
     app.add_option("--rtl-base", settings.rtlBase, "The score that the RTL scores start from")
@@ -153,6 +153,7 @@ void addResultFlags(CLI::App& app, ResultOptions& results) {
     app.get_option("--pick-best")->excludes(app.get_option("--threshold"));
     addCalibrationFlags(*app.add_option_group("Calibration"), results);
     addDerivationFlags(*app.add_option_group("Sets made from the given ones"), results.derivations);
+    addIssueFlags(*app.add_option_group("Audit"), results);
     addFileFlags(*app.add_option_group("Files to write"), results.files);
 }
 

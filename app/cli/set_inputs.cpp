@@ -62,7 +62,7 @@ void addPaths(Session& session, const std::vector<fs::path>& paths, Role role) {
 void addSetsAndLabels(Session& session, const ScoreCommand& command) {
     const bool hasPaths =
         std::ranges::any_of(command.paths, [](const auto& given) { return !given.second.empty(); });
-    if (!hasPaths && command.dataset.empty()) {
+    if (!hasPaths && command.dataset.empty() && settled(session)->sets.empty()) {
         throw InputError("Give images with --id, --ood, --audit, --fit or --dataset.");
     }
     if (!command.dataset.empty()) {

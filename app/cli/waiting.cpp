@@ -67,6 +67,17 @@ SnapshotPtr opened(Session& session, ModelRequest model) {
     return mayDownload ? waitWithProgress(session, [](const Snapshot&) {}) : settled(session);
 }
 
+JobControl printingProgress(std::string subject) {
+    using Clock = std::chrono::steady_clock;
+    const auto last = std::make_shared<Clock::time_point>(Clock::now());
+    return {.onProgress = [last, subject = std::move(subject)](double share) {
+        if (Clock::now() - *last > std::chrono::seconds(5)) {
+            *last = Clock::now();
+            std::cerr << std::format("{}: {:.0f} %\n", subject, 100 * share);
+        }
+    }};
+}
+
 SnapshotPtr finish(Session& session, const std::function<void(const Snapshot&)>& check) {
     session.resume();
     return waitWithProgress(session, check);

@@ -71,7 +71,8 @@ bool agreeOnAverage(const Grid& one, const Grid& other, Tolerance tolerance) {
     }
     const float contrast = std::sqrt(variance);
     // The second keeps faint pictures apart, all of which lie within the noise of each other.
-    return std::sqrt(squaredGap) <= std::min(tolerance.noise + tolerance.ofContrast * contrast, 0.5F * contrast + 0.5F);
+    return std::sqrt(squaredGap) <=
+           std::min(tolerance.noise + tolerance.ofContrast * contrast, 0.5F * contrast + 0.5F);
 }
 
 /// Disjoint sets, each named by its first member.
@@ -117,7 +118,8 @@ std::vector<std::uint32_t> joinExactCopies(std::span<const ImageMeasures* const>
 } // namespace
 
 bool areNearCopies(const ImageMeasures& one, const ImageMeasures& other) {
-    const auto pixels = static_cast<float>(std::min({one.size.width, one.size.height, other.size.width, other.size.height}));
+    const auto pixels =
+        static_cast<float>(std::min({one.size.width, one.size.height, other.size.width, other.size.height}));
     // Pictures of one size were not resampled, and a fixed camera gives one size.
     const bool isResized = one.size != other.size;
     for (int side = coarseSide; side <= ImageMeasures::side; side *= 2) {
@@ -126,7 +128,8 @@ bool areNearCopies(const ImageMeasures& one, const ImageMeasures& other) {
         const Grid otherLuma(other.luma, side);
         const Tolerance ofMean{1.2F + 6 * fineness, isResized ? 0.015F + 0.3F * fineness : 0.09F * fineness};
         const Tolerance ofLuma{4.5F + 30 * fineness, isResized ? 0.03F + 0.8F * fineness : 0.4F * fineness};
-        if ((side == coarseSide && !agreeOnAverage(luma, otherLuma, ofMean)) || !agreeEverywhere(luma, otherLuma, ofLuma)) {
+        if ((side == coarseSide && !agreeOnAverage(luma, otherLuma, ofMean)) ||
+            !agreeEverywhere(luma, otherLuma, ofLuma)) {
             return false;
         }
         for (std::size_t plane = 0; side <= ImageMeasures::colourSide && plane < one.chroma.size(); ++plane) {
@@ -139,7 +142,8 @@ bool areNearCopies(const ImageMeasures& one, const ImageMeasures& other) {
     return true;
 }
 
-std::vector<std::uint32_t> groupCopies(std::span<const ImageMeasures* const> images, const JobControl& control) {
+std::vector<std::uint32_t> groupCopies(std::span<const ImageMeasures* const> images,
+                                       const JobControl& control) {
     constexpr std::size_t candidates = 8;
     constexpr std::size_t dimensions = std::size_t{coarseSide} * coarseSide;
     constexpr float widestGap = 25; // In grey levels, over the coarse cells. It only saves time.
@@ -151,7 +155,8 @@ std::vector<std::uint32_t> groupCopies(std::span<const ImageMeasures* const> ima
     for (const std::uint32_t image : distinct) {
         float* row = &cells[points.size() * dimensions];
         // Centred, since the search subtracts squared lengths from each other in fp32.
-        std::ranges::transform(Grid(images[image]->luma, coarseSide).cells, row, [](float level) { return level - 128; });
+        std::ranges::transform(Grid(images[image]->luma, coarseSide).cells, row,
+                               [](float level) { return level - 128; });
         points.rows.push_back(row);
     }
     const NeighbourGraph graph = neighbourGraph(points, candidates, control.part(0, 0.8));

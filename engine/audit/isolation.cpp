@@ -5,34 +5,60 @@
 namespace oodscope {
 namespace {
 
-/// Of the mean distance to neighbours `first` to `last`.
-std::vector<float> standardDistances(const NeighbourGraph& graph, std::size_t first, std::size_t last) {
-    std::vector<float> distances(graph.edges.size() / graph.degree);
-    for (std::size_t point = 0; point < distances.size(); ++point) {
-        for (const Neighbour& neighbour : graph.of(point).subspan(first, last - first)) {
-            distances[point] += std::sqrt(neighbour.distance);
-        }
-    }
-    // Only the far side is of interest, and these distances are seldom symmetric.
+constexpr std::size_t nearest = 10;
+
+/// Only the far side is of interest, and these distances are seldom symmetric.
+void standardise(std::vector<float>& distances) {
     constexpr float upperQuartileOfNormal = 0.6745F;
     const float median = quantileOf(distances, 0.5);
     const float deviation = std::max((quantileOf(distances, 0.75) - median) / upperQuartileOfNormal, 1e-3F);
     for (float& distance : distances) {
         distance = (distance - median) / deviation;
     }
-    return distances;
+}
+
+/// Where too few of the neighbours count, the farthest stands in for the rest.
+float meanDistance(std::span<const Neighbour> neighbours, const std::vector<bool>& count) {
+    float sum = 0;
+    std::size_t missing = nearest;
+    for (const Neighbour& neighbour : neighbours) {
+        if (missing > 0 && count[neighbour.point]) {
+            sum += std::sqrt(neighbour.distance);
+            --missing;
+        }
+    }
+    return (sum + static_cast<float>(missing) * std::sqrt(neighbours.back().distance)) / nearest;
 }
 
 } // namespace
 
-std::vector<float> isolationOf(const Points& points, const NeighbourGraph& graph, const JobControl& control) {
-    constexpr std::size_t nearest = 10;
+std::vector<float> isolationOf(const Points& points, const NeighbourGraph& graph,
+                               const std::vector<bool>& count, const JobControl& control) {
     constexpr std::size_t sampled = 1000;
-    const Points sample = points.sample(sampled);
-    const std::size_t wide = std::max(nearest, sample.size() / 50);
-    std::vector<float> isolation = standardDistances(graph, 0, std::min(nearest, graph.degree));
-    std::ranges::transform(isolation, standardDistances(nearestAmong(sample, points, wide, control), wide - 1, wide),
-                           isolation.begin(), [](float near, float far) { return std::max(near, far); });
+    std::vector<float> isolation(points.size(), std::numeric_limits<float>::quiet_NaN());
+    Points counted{points.dimensions, {}, points.areDirections};
+    std::vector<float> near;
+    for (std::size_t point = 0; point < points.size(); ++point) {
+        if (count[point]) {
+            counted.rows.push_back(points.rows[point]);
+            near.push_back(meanDistance(graph.of(point), count));
+        }
+    }
+
+    const Points sample = counted.sample(sampled);
+    const NeighbourGraph wide = nearestAmong(sample, counted, std::max(nearest, sample.size() / 50), control);
+    std::vector<float> far(counted.size());
+    for (std::size_t row = 0; row < far.size(); ++row) {
+        far[row] = std::sqrt(wide.of(row).back().distance);
+    }
+    standardise(near);
+    standardise(far);
+    for (std::size_t point = 0, row = 0; point < points.size(); ++point) {
+        if (count[point]) {
+            isolation[point] = std::max(near[row], far[row]);
+            ++row;
+        }
+    }
     return isolation;
 }
 

@@ -14,8 +14,8 @@ constexpr std::size_t rounds = 60;
 /// A class's own flips weigh as much as the overall rate once it has this many images.
 constexpr double imagesForOwnFlips = 200;
 
-/// What speaks for a class: its logit, the logarithms of its votes and of its share, and its being absent from
-/// the labels.
+/// What speaks for a class: its logit, the logarithms of its votes and of its share, and its being absent
+/// from the labels.
 constexpr std::size_t kindsOfEvidence = 4;
 using Weights = std::array<double, kindsOfEvidence>;
 constexpr Weights usualWeights{0.7, 0.5, 0, -3};
@@ -32,7 +32,8 @@ struct Candidate {
 
 class NoiseModel {
 public:
-    NoiseModel(std::span<const LabelledImage> images, std::size_t classes) : shares_(classes), truths_(classes) {
+    NoiseModel(std::span<const LabelledImage> images, std::size_t classes)
+        : shares_(classes), truths_(classes) {
         for (const LabelledImage& image : images) {
             shares_[image.label] += 1 / static_cast<double>(images.size());
         }
@@ -78,7 +79,8 @@ private:
         std::vector<std::int32_t> chosen{image.label};
         for (std::size_t most = mostRivals; auto& kind : rivals) {
             const auto end = kind.begin() + static_cast<std::ptrdiff_t>(std::min(kind.size(), most));
-            std::ranges::partial_sort(kind, end, std::greater(), [&](std::int32_t rival) { return image.logits[rival]; });
+            std::ranges::partial_sort(kind, end, std::greater(),
+                                      [&](std::int32_t rival) { return image.logits[rival]; });
             chosen.insert(chosen.end(), kind.begin(), end);
             most = mostAbsentRivals;
         }
@@ -89,7 +91,8 @@ private:
         const auto votes = static_cast<float>(std::ranges::count(image.neighbourLabels, truth));
         const bool isAbsent = shares_[truth] == 0;
         const double share = isAbsent ? shares_[image.label] : shares_[truth];
-        return {truth, flip,
+        return {truth,
+                flip,
                 {image.logits[truth] - image.logits[image.label], std::log(votes + 0.5F),
                  static_cast<float>(std::log(share)), isAbsent ? 1.0F : 0.0F}};
     }
@@ -100,8 +103,9 @@ private:
         if (candidate.isAbsent()) {
             return shares_[label];
         }
-        const double overall = candidate.truth == label ? 1 - errorRate_
-                                                        : errorRate_ * shares_[label] / (1 - shares_[candidate.truth]);
+        const double overall = candidate.truth == label
+                                   ? 1 - errorRate_
+                                   : errorRate_ * shares_[label] / (1 - shares_[candidate.truth]);
         return (std::max(0.0, flips_[candidate.flip] - candidate.posterior) + imagesForOwnFlips * overall) /
                (std::max(0.0, truths_[candidate.truth] - candidate.posterior) + imagesForOwnFlips);
     }
@@ -116,8 +120,9 @@ private:
         double priorSum = 0;
         double posteriorSum = 0;
         for (auto prior = priors.begin(); Candidate& candidate : candidates) {
-            priorSum += *prior = std::exp(*prior - largest);
-            posteriorSum += candidate.posterior = *prior++ * chanceOfLabel(candidate, candidates.front().truth);
+            priorSum += * prior = std::exp(*prior - largest);
+            posteriorSum += candidate.posterior =
+                *prior++ * chanceOfLabel(candidate, candidates.front().truth);
         }
         Weights mean{};
         for (auto prior = priors.begin(); Candidate& candidate : candidates) {
@@ -127,7 +132,8 @@ private:
                 mean[row] += share * candidate.evidence[row];
                 newton.gradient[row] += (candidate.posterior - share) * candidate.evidence[row];
                 for (std::size_t column = 0; column < kindsOfEvidence; ++column) {
-                    newton.curvature[row][column] += share * candidate.evidence[row] * candidate.evidence[column];
+                    newton.curvature[row][column] +=
+                        share * candidate.evidence[row] * candidate.evidence[column];
                 }
             }
         }
@@ -138,16 +144,19 @@ private:
         }
     }
 
-    /// One Newton step, solved by Gauss and Seidel's sweeps, under a prior that holds few images to the usual weights.
+    /// One Newton step, solved by Gauss and Seidel's sweeps, under a prior that holds few images to the usual
+    /// weights.
     void step(const Newton& newton) {
         constexpr double priorStrength = 4;
         Weights change{};
         for (int sweep = 0; sweep < 50; ++sweep) {
             for (std::size_t row = 0; row < kindsOfEvidence; ++row) {
                 change[row] = 0;
-                const double explained = std::inner_product(change.begin(), change.end(), newton.curvature[row].begin(), 0.0);
-                change[row] = (newton.gradient[row] - priorStrength * (weights_[row] - usualWeights[row]) - explained) /
-                              (newton.curvature[row][row] + priorStrength);
+                const double explained =
+                    std::inner_product(change.begin(), change.end(), newton.curvature[row].begin(), 0.0);
+                change[row] =
+                    (newton.gradient[row] - priorStrength * (weights_[row] - usualWeights[row]) - explained) /
+                    (newton.curvature[row][row] + priorStrength);
             }
         }
         // Far from the optimum a full step overshoots. The logits' weight stays positive.

@@ -19,9 +19,9 @@ struct LabelVerdict {
     std::int32_t suggested = 0; ///< The likeliest other class.
 };
 
-/// Takes each label as a noisy copy of a true class that it cannot see. The true class follows from the logits
-/// and the neighbours' labels; the noise is a matrix of flips between classes. Both are fitted to these labels
-/// by expectation-maximisation. The labels must name at least two classes.
+/// Takes each label as a noisy copy of a true class that it cannot see. The true class follows from the
+/// logits and the neighbours' labels; the noise is a matrix of flips between classes. Both are fitted to
+/// these labels by expectation-maximisation. The labels must name at least two classes.
 std::vector<LabelVerdict> judgeLabels(std::span<const LabelledImage> images, std::size_t classes,
                                       const JobControl& control = {});
 

@@ -23,7 +23,8 @@ struct Sums {
     at::Tensor products;
 
     Sums plus(const Sums& other, int times) const {
-        return {counts.add(other.counts, times), byClass.add(other.byClass, times), products.add(other.products, times)};
+        return {counts.add(other.counts, times), byClass.add(other.byClass, times),
+                products.add(other.products, times)};
     }
 };
 
@@ -109,8 +110,9 @@ std::vector<float> floatsOf(const at::Tensor& tensor) {
 
 std::vector<float> LinearHead::logitsOf(const Points& points, std::size_t first, std::size_t count) const {
     // They are only read.
-    const at::Tensor matrix = at::from_blob(const_cast<float*>(weights.data()),
-                                            {std::ssize(biases), static_cast<std::int64_t>(points.dimensions)});
+    const at::Tensor matrix =
+        at::from_blob(const_cast<float*>(weights.data()),
+                      {std::ssize(biases), static_cast<std::int64_t>(points.dimensions)});
     return floatsOf(at::tensor(biases, at::kFloat).addmm(blockOf(points, first, count), matrix.t()));
 }
 
@@ -120,7 +122,8 @@ std::array<LinearHead, headFolds> crossValidateHeads(const std::array<LabelledPo
     sums.reserve(headFolds);
     for (const LabelledPoints& fold : folds) {
         const double done = 0.5 * static_cast<double>(sums.size()) / headFolds;
-        sums.push_back(sumsOf(fold, static_cast<std::int64_t>(classes), control.part(done, done + 0.5 / headFolds)));
+        sums.push_back(
+            sumsOf(fold, static_cast<std::int64_t>(classes), control.part(done, done + 0.5 / headFolds)));
     }
     std::array<LinearHead, headFolds> heads;
     for (std::size_t outer = 0; outer < headFolds; ++outer) {

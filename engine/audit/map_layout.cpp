@@ -61,7 +61,8 @@ std::vector<MapPoint> firstLayout(const Points& points, const JobControl& contro
 
 } // namespace
 
-std::vector<MapPoint> layOutMap(const Points& points, const NeighbourGraph& graph, const JobControl& control) {
+std::vector<MapPoint> layOutMap(const Points& points, const NeighbourGraph& graph,
+                                const JobControl& control) {
     if (graph.degree == 0) {
         return std::vector<MapPoint>(points.size());
     }

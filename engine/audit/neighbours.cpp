@@ -21,7 +21,8 @@ std::vector<Neighbour> search(const faiss::Index& index, std::span<const float> 
     std::vector<Neighbour> edges(found.size());
     for (std::size_t edge = 0; edge < edges.size(); ++edge) {
         // Among many equal points an index may reach too few. Any point will do then: it is measured again.
-        const faiss::idx_t point = found[edge] < 0 ? static_cast<faiss::idx_t>(edge) % index.ntotal : found[edge];
+        const faiss::idx_t point =
+            found[edge] < 0 ? static_cast<faiss::idx_t>(edge) % index.ntotal : found[edge];
         edges[edge] = {static_cast<std::uint32_t>(point), std::max(distances[edge], 0.0F)};
     }
     return edges;
@@ -52,7 +53,8 @@ void measureInFull(const Points& points, std::size_t point, std::span<Neighbour>
         candidate.distance = points.areDirections ? std::max(0.0F, 2 - 2 * cosineBetween(own, other))
                                                   : faiss::fvec_L2sqr(own.data(), other.data(), own.size());
     }
-    std::ranges::sort(candidates, {}, [](const Neighbour& edge) { return std::pair(edge.distance, edge.point); });
+    std::ranges::sort(candidates, {},
+                      [](const Neighbour& edge) { return std::pair(edge.distance, edge.point); });
 }
 
 void searchIndex(const Points& points, NeighbourGraph& graph, const JobControl& control) {
@@ -61,10 +63,12 @@ void searchIndex(const Points& points, NeighbourGraph& graph, const JobControl& 
     const std::size_t axes = std::min(points.dimensions, mostAxes);
     const std::vector<float> components = principalComponents(points, axes, control.part(0, 0.1));
     const auto blockAt = [&](std::size_t first) {
-        return std::span(components).subspan(first * axes, std::min(pointsPerBlock, points.size() - first) * axes);
+        return std::span(components)
+            .subspan(first * axes, std::min(pointsPerBlock, points.size() - first) * axes);
     };
     // What the projection has left out may reorder the nearest.
-    const std::size_t candidates = std::min(points.size(), graph.degree * (axes < points.dimensions ? 3 : 1) + 1);
+    const std::size_t candidates =
+        std::min(points.size(), graph.degree * (axes < points.dimensions ? 3 : 1) + 1);
     faiss::IndexHNSWFlat index(static_cast<int>(axes), links);
     index.hnsw.efConstruction = 64;
     index.hnsw.efSearch = 64;
@@ -75,7 +79,9 @@ void searchIndex(const Points& points, NeighbourGraph& graph, const JobControl& 
     for (std::size_t first = 0; first < points.size(); first += pointsPerBlock) {
         control.part(0.6, 1).reach(first, points.size());
         std::vector<Neighbour> found = search(index, blockAt(first), candidates);
-        const auto rowOf = [&](std::size_t row) { return std::span(found).subspan(row * candidates, candidates); };
+        const auto rowOf = [&](std::size_t row) {
+            return std::span(found).subspan(row * candidates, candidates);
+        };
         const std::size_t rows = found.size() / candidates;
 #pragma omp parallel for
         for (std::size_t row = 0; row < rows; ++row) {

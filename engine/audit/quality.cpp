@@ -19,7 +19,8 @@ public:
     using Measure = std::function<double(const ImageMeasures&)>;
 
     /// Nothing within `leastGap` of the median is unusual, however alike the rest are.
-    Usual(std::span<const ImageMeasures* const> images, Measure measure, double leastGap) : measure_(std::move(measure)) {
+    Usual(std::span<const ImageMeasures* const> images, Measure measure, double leastGap)
+        : measure_(std::move(measure)) {
         std::vector<double> values;
         for (const ImageMeasures* image : images) {
             if (image != nullptr) {
@@ -47,8 +48,12 @@ private:
 } // namespace
 
 std::vector<FindingSet> judgeQuality(std::span<const ImageMeasures* const> images) {
-    const Usual side(images, [](const ImageMeasures& image) { return std::log(image.size.area()) / 2; }, std::log(3));
-    const Usual shape(images, [](const ImageMeasures& image) { return std::log(image.size.width) - std::log(image.size.height); }, std::log(2.5));
+    const Usual side(
+        images, [](const ImageMeasures& image) { return std::log(image.size.area()) / 2; }, std::log(3));
+    const Usual shape(
+        images,
+        [](const ImageMeasures& image) { return std::log(image.size.width) - std::log(image.size.height); },
+        std::log(2.5));
     const Usual clipped(images, &ImageMeasures::clipped, 0.5);
     std::vector<FindingSet> findings(images.size());
     for (std::size_t index = 0; index < images.size(); ++index) {
@@ -83,7 +88,7 @@ std::vector<bool> thinClasses(std::span<const std::size_t> counts) {
     std::erase(present, 0);
     const std::size_t median = present.empty() ? 0 : quantileOf(present, 0.5);
     std::vector<bool> thin(counts.size());
-    std::ranges::transform(counts, thin.begin(), [&](std::size_t count) {
+    std::transform(counts.begin(), counts.end(), thin.begin(), [&](std::size_t count) {
         return count > 0 && (count < fewestImages || count * timesUnderMedian < median);
     });
     return thin;

@@ -46,6 +46,8 @@ struct SetFindings {
     std::vector<FolderGroup> folders; ///< None where they are its labels.
 };
 
+struct Review;
+
 /// What an export or a summary says of a snapshot, beyond what the snapshot holds.
 struct Findings {
     SnapshotPtr snapshot;                 ///< It has a model.
@@ -62,6 +64,7 @@ struct Findings {
     std::optional<PickedScore> picked;
     std::vector<SetOverlap> overlaps;
     std::optional<LabelOffer> acceptedOffer;
+    std::shared_ptr<const Review> review;    ///< The audit and the marks. May be null.
     std::shared_ptr<const Findings> against; ///< A second model's, on the same sets. May be null.
 };
 

@@ -109,9 +109,12 @@ ImageMeasures measure(const Picture& picture) {
     images::prepareOpenCv();
     const auto [width, height] = picture.size;
     const double scale = std::min(1.0, static_cast<double>(longestSide) / std::max(width, height));
-    const auto scaled = [scale](int side) { return std::max(1, static_cast<int>(std::lround(side * scale))); };
+    const auto scaled = [scale](int side) {
+        return std::max(1, static_cast<int>(std::lround(side * scale)));
+    };
     // It is only read.
-    const cv::Mat rgb = resized(images::matOf(const_cast<Picture&>(picture)), {scaled(width), scaled(height)});
+    const cv::Mat rgb =
+        resized(images::matOf(const_cast<Picture&>(picture)), {scaled(width), scaled(height)});
     cv::Mat grey;
     cv::cvtColor(rgb, grey, cv::COLOR_RGB2GRAY);
 

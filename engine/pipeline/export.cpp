@@ -111,6 +111,7 @@ Findings findingsOn(SnapshotPtr snapshot, const ExportChoices& choices) {
                          [&](std::size_t score) { return !snapshot->scores[score].unavailable.empty(); });
     findings.goal = choices.goal;
     findings.binning = choices.binning;
+    findings.review = choices.review;
     findings.sets.resize(snapshot->sets.size());
     findings.snapshot = std::move(snapshot);
     if (findings.goal) {
@@ -134,7 +135,9 @@ Findings findingsOn(SnapshotPtr snapshot, const ExportChoices& choices) {
 void exportCsv(const Snapshot& snapshot, const ExportChoices& choices, const std::filesystem::path& file) {
     const std::vector<std::size_t> scores = scoresToWrite(snapshot, choices);
     const auto threshold = choices.goal ? chooseCut(snapshot, *choices.goal).value() : std::nullopt;
-    replaceFile(file, [&](std::ostream& stream) { writeCsv(stream, snapshot, scores, threshold); });
+    replaceFile(file, [&](std::ostream& stream) {
+        writeCsv(stream, snapshot, scores, threshold, choices.review.get());
+    });
 }
 
 void exportJson(const Snapshot& snapshot, const ExportChoices& choices, const std::filesystem::path& file) {

@@ -15,7 +15,8 @@ struct ExportChoices {
     std::vector<std::size_t> scores;
     std::optional<ThresholdGoal> goal; ///< With none, there are no verdicts.
     Binning binning = Binning::EqualWidth;
-    std::optional<BestScore> picked; ///< When that is how the active score was chosen.
+    std::optional<BestScore> picked;      ///< When that is how the active score was chosen.
+    std::shared_ptr<const Review> review; ///< Of the same snapshot and goal. May be null.
 };
 
 /// Every score that the model and sets can give.

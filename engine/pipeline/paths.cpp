@@ -5,6 +5,7 @@
 #include "formats/threshold_marker.h"
 #include "model/files/model_folder.h"
 #include "pipeline/hub_names.h"
+#include "pipeline/workspace.h"
 
 namespace oodscope {
 
@@ -17,6 +18,9 @@ PathKind kindOf(const std::filesystem::path& path) {
         return weightsInFolder(path) ? PathKind::Model : PathKind::ImageFolder;
     }
     const std::string extension = asciiLower(path.extension().string());
+    if (extension == workspaceExtension) {
+        return PathKind::Workspace;
+    }
     if (extension == ".json" && isMarkedAsThreshold(path)) {
         return PathKind::ThresholdFile;
     }

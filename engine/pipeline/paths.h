@@ -14,6 +14,7 @@ enum class PathKind : std::uint8_t {
     LabelFile,     ///< A .csv or .tsv file, or a .txt file that names images.
     ClassList,     ///< A .txt or .names file, or any other .json file.
     ThresholdFile, ///< A .json file that says that it is one.
+    Workspace,     ///< A .oodscope file.
 };
 
 /// What a dropped or named path is meant as. Only a .json or .txt file is read, so it is quick.

@@ -1,5 +1,7 @@
 #include "pipeline/selection.h"
 
+#include "pipeline/work/folded_text.h"
+
 #include <cmath>
 #include <numeric>
 
@@ -17,8 +19,11 @@ bool passes(const Snapshot& snapshot, const SetView& set, std::size_t index, con
     const bool isPicked =
         !filter.picked || std::ranges::binary_search(filter.picked->images,
                                                      ImageRef{set.id, static_cast<std::uint32_t>(index)});
-    return isPicked && hasVerdict && within(filter.score, score) && within(filter.h, columns.h[index]) &&
-           within(filter.g, columns.g[index]);
+    const std::int32_t label = set.labelOf(index);
+    const bool isOfClass =
+        !filter.classIndex || *filter.classIndex == (label == noLabel ? columns.predicted[index] : label);
+    return isPicked && isOfClass && hasVerdict && within(filter.score, score) &&
+           within(filter.h, columns.h[index]) && within(filter.g, columns.g[index]);
 }
 
 /// Each name's place in alphabetical order, so that text sorts as a number.
@@ -77,20 +82,35 @@ Row rowOf(const Snapshot& snapshot, const SetView& set, std::uint32_t index, Sor
 
 } // namespace
 
+PickedImages PickedImages::inOrder(std::string title, const std::vector<ImageRef>& images) {
+    PickedImages picked{std::move(title), images, std::vector<std::uint32_t>(images.size())};
+    std::iota(picked.ranks.begin(), picked.ranks.end(), 0);
+    std::ranges::sort(picked.ranks, {}, [&](std::uint32_t rank) { return images[rank]; });
+    std::ranges::sort(picked.images);
+    return picked;
+}
+
 std::vector<ImageRef> selectImages(const Snapshot& snapshot, const ImageFilter& filter, ImageOrder order,
                                    std::optional<double> threshold) {
     if (!snapshot.model) {
         return {};
     }
     const std::vector<double> classRanks = ranksOf(*snapshot.classNames);
+    const std::string name = foldedText(filter.name);
     std::vector<Row> rows;
     for (const SetView& set : snapshot.sets) {
-        if (filter.set ? set.id != *filter.set : !snapshot.showsByDefault(set)) {
+        if (filter.set ? set.id != *filter.set : !filter.picked && !snapshot.showsByDefault(set)) {
             continue;
         }
         for (std::uint32_t index = 0; index < set.images->size(); ++index) {
-            if (set.isScored(index) && passes(snapshot, set, index, filter, threshold)) {
-                rows.push_back(rowOf(snapshot, set, index, order.key, classRanks));
+            if (!set.isScored(index) || !passes(snapshot, set, index, filter, threshold) ||
+                (!name.empty() && foldedText(set.images->paths[index]).find(name) == std::string::npos)) {
+                continue;
+            }
+            Row& row = rows.emplace_back(rowOf(snapshot, set, index, order.key, classRanks));
+            if (order.key == SortKey::Score && filter.picked && !filter.picked->ranks.empty()) {
+                const std::vector<ImageRef>& picked = filter.picked->images;
+                row.key = filter.picked->ranks[std::ranges::lower_bound(picked, row.image) - picked.begin()];
             }
         }
     }

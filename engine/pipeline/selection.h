@@ -21,11 +21,18 @@ struct Interval {
 struct PickedImages {
     std::string title;            ///< For the filter's chip: "cat, predicted dog".
     std::vector<ImageRef> images; ///< Sorted.
+    /// For each image, its place in an order that stands in for the score's. Empty for none.
+    std::vector<std::uint32_t> ranks;
+
+    /// Keeps the order in which they are given.
+    static PickedImages inOrder(std::string title, const std::vector<ImageRef>& images);
 };
 
 /// An image passes when it meets every condition that is set.
 struct ImageFilter {
-    std::optional<SetId> set; ///< With none, every set but fit; fit too when there is no other.
+    std::optional<SetId> set; ///< With none, every set but fit; fit too when it is alone or picked from.
+    std::optional<std::int32_t> classIndex; ///< The label; the prediction for an image that has none.
+    std::string name;                       ///< A part of the path, in any letter case.
     std::optional<Interval> score;
     std::optional<Interval> h;
     std::optional<Interval> g;

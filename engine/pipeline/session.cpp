@@ -194,6 +194,21 @@ void Session::mirrorSets(SnapshotPtr source) {
     worker_->post([source = std::move(source)](Workbench& bench) { bench.mirrorSets(*source); });
 }
 
+void Session::restore(std::shared_ptr<const Setup> setup, std::span<const std::byte> demoArchive) {
+    worker_->stopSlowRequests();
+    worker_->post([setup = std::move(setup), demoArchive, stop = worker_->scanToken()](Workbench& bench) {
+        bench.restore(*setup, demoArchive, stop);
+    });
+}
+
+void Session::forgetMissingSets() {
+    worker_->post(&Workbench::forgetMissingSets);
+}
+
+void Session::chooseHead(bool fitted) {
+    worker_->post([fitted](Workbench& bench) { bench.chooseHead(fitted); });
+}
+
 void Session::clear() {
     worker_->stopSlowRequests();
     worker_->post(&Workbench::clear);
@@ -216,10 +231,9 @@ void Session::chooseTemperature(Temperature temperature) {
     worker_->post([temperature](Workbench& bench) { bench.chooseTemperature(temperature); });
 }
 
-void Session::applyRule(std::shared_ptr<const DecisionRule> rule) {
-    worker_->post([rule = std::move(rule), stop = worker_->loadToken()](Workbench& bench) {
-        bench.applyRule(rule, stop);
-    });
+void Session::applyRule(std::shared_ptr<const DecisionRule> rule, std::filesystem::path file) {
+    worker_->post([rule = std::move(rule), file = std::move(file),
+                   stop = worker_->loadToken()](Workbench& bench) { bench.applyRule(rule, file, stop); });
 }
 
 void Session::chooseBins(int bins) {

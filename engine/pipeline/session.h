@@ -60,8 +60,18 @@ public:
     /// Makes its sets those of another session, with the same ids, so that two models meet the same images.
     /// Sets that it already shares keep their results. It takes the label file too.
     void mirrorSets(SnapshotPtr source);
+    /// Replaces all that is open by what a workspace holds. Whatever cannot be opened is refused, and stays
+    /// in Snapshot::setup; a missing set or model takes its place again when it is added from elsewhere.
+    void restore(std::shared_ptr<const Setup> setup, std::span<const std::byte> demoArchive);
+    void forgetMissingSets();
+
     /// Drops the model and all sets.
     void clear();
+
+    /// Takes the model as a feature extractor, and the sets' labels as the classes: see
+    /// Snapshot::isHeadFitted. The heads are fitted once all images are scored, and again whenever the sets
+    /// or labels change. It holds until another model is opened.
+    void chooseHead(bool fitted);
 
     /// It becomes the active score once it is ready. Only a perturbing score runs the model again.
     void chooseScore(std::string id);
@@ -73,7 +83,8 @@ public:
     /// Takes the rule's preprocessing, class names, score, settings, statistics and temperature. It is
     /// refused unless the open model is the rule's. It stays in force until null is given, or another model,
     /// score or setting is chosen.
-    void applyRule(std::shared_ptr<const DecisionRule> rule);
+    /// `file` is where a workspace will look for it.
+    void applyRule(std::shared_ptr<const DecisionRule> rule, std::filesystem::path file = {});
     void chooseBins(int bins);
 
     /// Holds scoring until resume().

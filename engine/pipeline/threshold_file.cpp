@@ -20,6 +20,10 @@ std::string whyNotReady(const Snapshot& snapshot) {
     if (!snapshot.model) {
         return "There is no threshold yet. Open a model first.";
     }
+    if (snapshot.isHeadFitted) {
+        return "A threshold on cross-validated heads cannot be exported, because no one model gives these "
+               "scores. Train a model on these classes first.";
+    }
     const ScoreInfo& score = snapshot.scores[snapshot.chosenScore];
     if (std::string never = whyNeverExportable(score); !never.empty()) {
         return never;

@@ -1,49 +1,57 @@
-#include "core/text.h"
-#include "formats/json.h"
+#include "core/review.h"
+#include "store/csv_cells.h"
 #include "store/exports.h"
 
-#include <cmath>
-#include <iomanip>
+#include <utility>
 
 namespace oodscope {
 namespace {
-
-/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. A cell that
-/// starts with one gets another, so that a program can always take the first away.
-void writeText(std::ostream& stream, const std::string& text, char end = ',') {
-    // One odd file name must not stop a strict reader.
-    const std::string cell = (text.find_first_of("=+-@\t\r'") == 0 ? "'" : "") + validUtf8(text);
-    // Some locales' spreadsheets split at a semicolon or a tab.
-    if (cell.find_first_of(",\";\t\r\n") == std::string::npos) {
-        stream << cell;
-    } else {
-        stream << std::quoted(cell, '"', '"');
-    }
-    stream << end;
-}
-
-void writeNumber(std::ostream& stream, double value) {
-    stream << (std::isnan(value) ? "" : exactText(value)) << ',';
-}
 
 struct RowWriter {
     std::ostream& stream;
     const Snapshot& snapshot;
     std::span<const std::size_t> scores;
     std::optional<double> threshold;
+    const Review* review;
+
+    bool hasAudit() const { return review != nullptr && review->audit; }
+    bool hasMarks() const { return review != nullptr && !review->marks->empty(); }
 
     void header() const {
         stream << "path,set,role,label,predicted,confidence,h,g,entropy,accepted,";
         for (const std::size_t score : scores) {
             stream << "score_" << snapshot.scores[score].id << ',';
         }
-        stream << (snapshot.rule ? "decomposition,problem\n" : "decomposition\n");
+        stream << (hasAudit() ? "label_quality,suggested_label,duplicate_group,isolation,findings," : "")
+               << (hasMarks() ? "mark,new_label," : "")
+               << (snapshot.rule ? "decomposition,problem\n" : "decomposition\n");
     }
 
     void place(const SetView& set, const std::string& path) const {
         writeText(stream, path);
         writeText(stream, set.name);
         stream << nameOf(set.role) << ',';
+    }
+
+    void audited(const SetView& set, std::size_t index) const {
+        const SetAudit& audit = review->audit->sets.at(set.id);
+        const FindingSet findings = review->findingsOf(set, index);
+        writeNumber(stream, audit.labelQuality[index]);
+        writeText(stream,
+                  findings.has(Finding::LabelError) ? (*snapshot.classNames)[audit.suggested[index]] : "");
+        stream << (audit.group[index] == noGroup ? "" : std::to_string(audit.group[index] + 1)) << ',';
+        writeNumber(stream, audit.isolation[index]);
+        for (const char* gap = ""; const FindingInfo& kind : allFindings) {
+            if (findings.has(kind.finding)) {
+                stream << std::exchange(gap, " ") << kind.key;
+            }
+        }
+        stream << ',';
+    }
+
+    void marked(const Mark* mark) const {
+        stream << (mark != nullptr ? decisionNames.at(static_cast<std::size_t>(mark->decision)) : "") << ',';
+        writeText(stream, mark != nullptr ? mark->label : "");
     }
 
     void scored(const SetView& set, std::size_t index) const {
@@ -63,12 +71,19 @@ struct RowWriter {
         for (const std::size_t score : scores) {
             writeNumber(stream, columns.scores[score][index]);
         }
+        if (hasAudit()) {
+            audited(set, index);
+        }
+        if (hasMarks()) {
+            marked(review->markOf(set, index));
+        }
         stream << nameOf(snapshot.model->decomposition) << (snapshot.rule ? ",\n" : "\n");
     }
 
     void failed(const SetView& set, const Problem& problem) const {
         place(set, problem.path);
-        stream << ",,,,,,0," << std::string(scores.size() + 1, ',');
+        stream << ",,,,,,0,"
+               << std::string(scores.size() + 1 + (hasAudit() ? 5 : 0) + (hasMarks() ? 2 : 0), ',');
         writeText(stream, problem.reason, '\n');
     }
 };
@@ -76,11 +91,11 @@ struct RowWriter {
 } // namespace
 
 void writeCsv(std::ostream& stream, const Snapshot& snapshot, std::span<const std::size_t> scores,
-              std::optional<double> threshold) {
-    const RowWriter write{stream, snapshot, scores, threshold};
+              std::optional<double> threshold, const Review* review) {
+    const RowWriter write{stream, snapshot, scores, threshold, review};
     write.header();
     for (const SetView& set : snapshot.sets) {
-        if (set.role == Role::Fit) {
+        if (review != nullptr ? !snapshot.showsByDefault(set) : set.role == Role::Fit) {
             continue;
         }
         for (std::size_t index = 0; index < set.images->size(); ++index) {

@@ -1,5 +1,6 @@
 #include "formats/result_json.h"
 #include "store/exports.h"
+#include "store/review_json.h"
 
 namespace oodscope {
 namespace {
@@ -183,6 +184,8 @@ OrderedJson documentOf(const Findings& findings) {
         {"accepted_mapping", describeOffer(snapshot, findings.acceptedOffer)},
         {"detection", describeDetection(snapshot, findings.detection)},
         {"picked", findings.picked ? describePick(snapshot, *findings.picked) : OrderedJson()},
+        {"issues", findings.review ? describeIssues(*findings.review) : OrderedJson()},
+        {"marks", findings.review ? describeMarks(*findings.review) : OrderedJson::array()},
         {"problems", OrderedJson::array()},
         {"skipped", OrderedJson::array()},
         {"against", findings.against ? documentOf(*findings.against) : OrderedJson()}};

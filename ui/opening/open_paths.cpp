@@ -105,9 +105,9 @@ void openThresholdFile(SharedState& state, const std::filesystem::path& file) {
         } catch (const std::exception& error) {
             return Reading(nullptr, shown(error.what()));
         }
-    }).then(&state, [&state](const Reading& reading) {
+    }).then(&state, [&state, file](const Reading& reading) {
         if (const auto& [rule, problem] = reading; rule) {
-            state.session().applyRule(rule);
+            state.session().applyRule(rule, file);
         } else {
             state.warn(problem);
         }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/job_control.h"
 #include "core/snapshot.h"
 #include "model/runnable.h"
 #include "score/fitted_score.h"
@@ -22,10 +23,7 @@ struct Analysis {
     std::string refusal; ///< Why these images cannot support it.
 };
 
-struct AnalysisControl {
-    std::stop_token stop;
-    std::function<void(double)> onProgress = [](double) {};
-};
+using AnalysisControl = JobControl;
 
 /// A last layer in the form that the scores keep; null for none.
 std::shared_ptr<const Statistics> statisticsOf(const std::optional<LastLayer>& layer);
@@ -33,12 +31,12 @@ std::shared_ptr<const Statistics> statisticsOf(const std::optional<LastLayer>& l
 /// These two throw Cancelled when they are stopped.
 std::vector<Analysis> analyseFitted(const Snapshot& snapshot, std::span<const std::size_t> scores,
                                     Role reference, std::shared_ptr<const Statistics> lastLayer,
-                                    const AnalysisControl& control);
-Analysis analysePooled(const Snapshot& snapshot, std::size_t score, const AnalysisControl& control);
+                                    const JobControl& control);
+Analysis analysePooled(const Snapshot& snapshot, std::size_t score, const JobControl& control);
 
 /// Goes on from what is done. When it is stopped it returns that far.
 Analysis analysePerturbing(const Snapshot& snapshot, Analysis done, const TensorProgram& program,
-                           const AnalysisControl& control);
+                           const JobControl& control);
 
 /// The statistics that a threshold file holds for a Fitted score. Throws InputError when they do not suit
 /// the model.

@@ -1,27 +1,14 @@
 #include "pipeline/analysis/analysis_job.h"
 
 #include "core/error.h"
-#include "model/threads.h"
+
 #include "model/torch_error.h"
 
 namespace oodscope {
 
-AnalysisJob::AnalysisJob(std::vector<std::size_t> scores, Work work, int threads, std::function<void()> onEnd)
-    : scores_(std::move(scores)) {
-    std::packaged_task<std::vector<Analysis>(const AnalysisControl&)> task(std::move(work));
-    result_ = task.get_future();
-    thread_ = std::jthread([this, threads, task = std::move(task),
-                            onEnd = std::move(onEnd)](const std::stop_token& stop) mutable {
-        const ThreadLimit limit(threads);
-        task({stop, [this](double share) { progress_ = share; }});
-        onEnd();
-    });
-}
-
 std::vector<Analysis> AnalysisJob::finish() {
-    thread_.request_stop();
     try {
-        return result_.get();
+        return BackgroundJob::finish();
     } catch (const Cancelled&) {
         return {};
     } catch (const std::exception& error) {

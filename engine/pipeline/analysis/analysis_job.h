@@ -1,35 +1,27 @@
 #pragma once
 
 #include "pipeline/analysis/analysis.h"
-
-#include <atomic>
-#include <chrono>
-#include <future>
-#include <thread>
+#include "pipeline/work/background_job.h"
 
 namespace oodscope {
 
-/// One piece of analysis on a thread of its own.
-class AnalysisJob {
+/// The analysis of some scores, on a thread of its own.
+class AnalysisJob : private BackgroundJob<std::vector<Analysis>> {
 public:
-    using Work = std::function<std::vector<Analysis>(const AnalysisControl&)>;
+    using Work = std::function<std::vector<Analysis>(const JobControl&)>;
+    using BackgroundJob::hasEnded;
+    using BackgroundJob::progress;
 
-    /// `onEnd` is called on the job's thread, once hasEnded() is true.
-    AnalysisJob(std::vector<std::size_t> scores, Work work, int threads, std::function<void()> onEnd);
+    AnalysisJob(std::vector<std::size_t> scores, Work work, int threads, std::function<void()> onEnd)
+        : BackgroundJob(std::move(work), threads, std::move(onEnd)), scores_(std::move(scores)) {}
 
     const std::vector<std::size_t>& scores() const { return scores_; }
-    double progress() const { return progress_; }
-    bool hasEnded(std::chrono::milliseconds patience = {}) const {
-        return result_.wait_for(patience) == std::future_status::ready;
-    }
+
     /// Stops it unless it has ended, and gives what it has. A failure comes as each score's refusal.
     std::vector<Analysis> finish();
 
 private:
     std::vector<std::size_t> scores_;
-    std::atomic<double> progress_ = 0;
-    std::future<std::vector<Analysis>> result_;
-    std::jthread thread_; ///< Last, so that it ends before all that it uses.
 };
 
 } // namespace oodscope

@@ -36,7 +36,7 @@ void fillColumns(Analysis& analysis, const Snapshot& snapshot, const std::stop_t
 
 std::vector<Analysis> analyseFitted(const Snapshot& snapshot, std::span<const std::size_t> scores,
                                     Role reference, std::shared_ptr<const Statistics> lastLayer,
-                                    const AnalysisControl& control) {
+                                    const JobControl& control) {
     constexpr double fittingShare = 0.8;
     FitRequest request{.lastLayer = std::move(lastLayer), .settings = snapshot.scoreSettings};
     request.reference.layout = snapshot.model->layout;

@@ -18,7 +18,7 @@ constexpr std::size_t mostImagesToChooseOn = 1000;
 class Perturber {
 public:
     Perturber(const Snapshot& snapshot, const ScoreMethod& method, const TensorProgram& program,
-              const AnalysisControl& control)
+              const JobControl& control)
         : snapshot_(snapshot), method_(method), program_(program), control_(control) {}
 
     /// Adds to the work that progress is a share of.
@@ -54,7 +54,7 @@ private:
     const Snapshot& snapshot_;
     const ScoreMethod& method_;
     const TensorProgram& program_;
-    const AnalysisControl& control_;
+    const JobControl& control_;
     ScoreInput input_;
     std::size_t expected_ = 0;
     std::size_t done_ = 0;
@@ -102,7 +102,7 @@ void chooseStep(Analysis& analysis, const Snapshot& snapshot, const std::vector<
 } // namespace
 
 Analysis analysePerturbing(const Snapshot& snapshot, Analysis done, const TensorProgram& program,
-                           const AnalysisControl& control) {
+                           const JobControl& control) {
     const ScoreMethod& method = *scoreRegistry()[done.score];
     std::vector<WorkItem> missing;
     for (const SetView& set : snapshot.sets) {

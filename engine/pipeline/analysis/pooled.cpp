@@ -84,7 +84,7 @@ std::vector<PoolPoint> poolFit(const Snapshot& snapshot, std::size_t score, SetI
 
 // An ID image has a value in each pool but only one place in the column. It takes that of the first pool, and
 // the other sets are moved to that scale, so that one threshold judges each as its own pool would.
-Analysis analysePooled(const Snapshot& snapshot, std::size_t score, const AnalysisControl& control) {
+Analysis analysePooled(const Snapshot& snapshot, std::size_t score, const JobControl& control) {
     Analysis analysis{.score = score};
     std::vector<const SetView*> partners;
     for (const Role role : {Role::Id, Role::Ood, Role::Audit, Role::Fit}) {

@@ -34,6 +34,9 @@ OutputStore::OutputStore(const ModelInfo& model, bool useCache) : layout_(model.
 }
 
 std::optional<RowLocation> OutputStore::findCached(Digest image) {
+    if (const auto own = unstored_.find(image); own != unstored_.end()) {
+        return own->second;
+    }
     const auto hit = cache_ ? cache_->find(image) : std::nullopt;
     if (!hit) {
         return std::nullopt;
@@ -65,12 +68,12 @@ RowLocation OutputStore::add(Digest image, ContentId content, std::span<const fl
 }
 
 ImageOutputs OutputStore::at(RowLocation location) const {
-    return layout_.split(rowAt(chunks_, location, layout_));
+    return layout_.split(rowAt(location));
 }
 
 ContentId OutputStore::contentAt(RowLocation location) const {
     ContentId content{};
-    std::memcpy(&content, std::to_address(rowAt(chunks_, location, layout_).end()), sizeof content);
+    std::memcpy(&content, std::to_address(rowAt(location).end()), sizeof content);
     return content;
 }
 
@@ -80,6 +83,9 @@ void OutputStore::seal() {
     }
     const auto mapped = cache_ ? cache_->add(openImages_, openRows_) : std::nullopt;
     chunks_[openIndex_] = mapped ? *mapped : inMemory(openRows_);
+    for (std::uint32_t row = 0; !mapped && row < openImages_.size(); ++row) {
+        unstored_[openImages_[row]] = {openIndex_, row};
+    }
     openImages_.clear();
     openRows_.clear();
 }

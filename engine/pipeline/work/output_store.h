@@ -19,6 +19,9 @@ public:
     RowLocation add(Digest image, ContentId content, std::span<const float> row);
     /// Valid until the next add() or seal().
     ImageOutputs at(RowLocation location) const;
+    std::span<const float> rowAt(RowLocation location) const {
+        return oodscope::rowAt(chunks_, location, layout_);
+    }
     ContentId contentAt(RowLocation location) const;
     const OutputLayout& layout() const { return layout_; }
 
@@ -33,6 +36,7 @@ private:
     std::vector<OutputChunk> chunks_;
     std::unordered_map<const float*, std::uint32_t> indexOfMapped_;
 
+    std::unordered_map<Digest, RowLocation, Digest::Hasher> unstored_; ///< Sealed rows that the cache lacks.
     std::uint32_t openIndex_ = 0; ///< The place in `chunks_` that is kept for the open rows.
     std::vector<Digest> openImages_;
     std::vector<float> openRows_;

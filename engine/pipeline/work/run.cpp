@@ -1,6 +1,7 @@
 #include "pipeline/work/run.h"
 
 #include "core/error.h"
+#include "core/marks.h"
 #include "formats/class_file.h"
 #include "hub/hub_name.h"
 #include "model/files/hub_model.h"
@@ -32,6 +33,10 @@ LoadedModel load(ModelRequest& request, const DownloadProgress& progress, const 
         model.classes = std::move(named);
     }
     return model;
+}
+
+Digest keyOf(const WorkItem& item, const FileStamp& stamp) {
+    return imageKey(homeOf(*item.list, item.image.index), stamp);
 }
 
 } // namespace
@@ -85,31 +90,40 @@ void Run::halt(SetCollection& sets) {
 void Run::readCache(SetCollection& sets) {
     const auto sliceEnd = Clock::now() + std::chrono::milliseconds(50);
     while (!unchecked_.empty() && Clock::now() < sliceEnd) {
-        const WorkItem item = unchecked_.back();
+        WorkItem item = unchecked_.back();
         unchecked_.pop_back();
-        const auto location =
-            request_.useCache
-                ? outputs_.findCached(imageKey(item.file(), item.list->stamps[item.image.index]))
-                : std::nullopt;
-        if (location) {
+        if (const auto location = outputs_.findCached(keyOf(item, item.list->stamps[item.image.index]))) {
             sets.find(item.image.set)->record(item.image.index, *location, outputs_);
             ++fromCache_;
-        } else {
-            uncached_.push_back(item);
+            continue;
         }
+        // A copy to another disk gives a file a new stamp, and only its pixels can show that it is the same.
+        if (const auto former = formerRowOf(item)) {
+            item.knownContent = outputs_.contentAt(*former);
+        }
+        uncached_.push_back(item);
     }
+}
+
+std::optional<RowLocation> Run::formerRowOf(const WorkItem& item) {
+    const std::vector<FileStamp>& stamps = item.list->formerStamps;
+    return stamps.empty() ? std::nullopt : outputs_.findCached(keyOf(item, stamps[item.image.index]));
 }
 
 void Run::collect(SetCollection& sets) {
     for (FinishedItem& finished : job_->take()) {
         const ImageRef image = finished.item.image;
         SetResults& set = *sets.find(image.set);
+        if (finished.row.empty() && finished.failure.empty()) {
+            std::ranges::copy(outputs_.rowAt(*formerRowOf(finished.item)), std::back_inserter(finished.row));
+            ++fromCache_;
+        }
         if (finished.row.empty()) {
             set.fail(image.index, std::move(finished.failure));
         } else {
-            const RowLocation location =
-                outputs_.add(imageKey(finished.item.file(), finished.stamp), finished.content, finished.row);
-            set.record(image.index, location, outputs_);
+            set.record(image.index,
+                       outputs_.add(keyOf(finished.item, finished.stamp), finished.content, finished.row),
+                       outputs_);
         }
         ++computed_;
     }

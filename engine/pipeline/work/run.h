@@ -2,6 +2,7 @@
 
 #include "hub/hub_snapshot.h"
 #include "model/files/load_model.h"
+#include "pipeline/audit/fitted_head.h"
 #include "pipeline/check/preprocessing_check.h"
 #include "pipeline/session.h"
 #include "pipeline/work/output_store.h"
@@ -24,13 +25,18 @@ public:
         const DownloadProgress& progress = [](const std::string&) {});
 
     const ModelRequest& request() const { return request_; }
-    const ModelInfo& info() const { return model_.info; }
+    /// With a fitted head, info(), outputs(), lastLayer() and program() speak of the model under that head.
+    const ModelInfo& info() const { return head_ ? head_->info : model_.info; }
     const ClassList& classes() const { return model_.classes; }
-    const OutputStore& outputs() const { return outputs_; }
+    const OutputStore& outputs() const { return head_ ? head_->outputs : outputs_; }
     /// Null when the logits are not linear in the features.
-    const std::shared_ptr<const Statistics>& lastLayer() const { return lastLayer_; }
-    const std::shared_ptr<const TensorProgram>& program() const { return runnable_->program; }
+    std::shared_ptr<const Statistics> lastLayer() const { return head_ ? nullptr : lastLayer_; }
+    std::shared_ptr<const TensorProgram> program() const { return head_ ? nullptr : runnable_->program; }
     const std::shared_ptr<const Runnable>& runnable() const { return runnable_; }
+    const ModelInfo& ownInfo() const { return model_.info; }
+    const FittedHead* head() const { return head_.get(); }
+    /// Null goes back to the model's own. While it has one, no image may wait.
+    void useHead(std::unique_ptr<FittedHead> head) { head_ = std::move(head); }
     void addNote(std::string note) { model_.info.notes.push_back(std::move(note)); }
 
     /// The first guess at the preprocessing; none when the user or the model states it.
@@ -56,6 +62,7 @@ private:
     using Clock = std::chrono::steady_clock;
 
     void readCache(SetCollection& sets);
+    std::optional<RowLocation> formerRowOf(const WorkItem& item);
     void collect(SetCollection& sets);
     double secondsInJob() const;
 
@@ -64,6 +71,7 @@ private:
     std::shared_ptr<const Statistics> lastLayer_;
     std::shared_ptr<const Runnable> runnable_; ///< Taken out of `model_`, so that snapshots can share it.
     OutputStore outputs_;
+    std::unique_ptr<FittedHead> head_;
     std::vector<WorkItem> unchecked_; ///< Not yet looked for in the cache; the next is at the back.
     std::vector<WorkItem> uncached_;
     std::optional<Preprocessing> guess_;

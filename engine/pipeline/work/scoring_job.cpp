@@ -74,8 +74,9 @@ void ScoringJob::work() {
 void ScoringJob::runBatch(Lane& lane) {
     const std::size_t imageBytes = preprocessing_.size.area() * Picture::channels;
     std::vector<FinishedItem> batch;
-    std::vector<FinishedItem> unreadable;
-    while (batch.size() < executor_.batchSize() && !stopping_) {
+    std::vector<FinishedItem> passedOver;
+    constexpr std::size_t mostPassedOver = 256; // So that they are reported in good time.
+    while (batch.size() < executor_.batchSize() && passedOver.size() < mostPassedOver && !stopping_) {
         const std::size_t claimed = next_++;
         if (claimed >= items_.size()) {
             break;
@@ -85,9 +86,10 @@ void ScoringJob::runBatch(Lane& lane) {
         try {
             const FileStamp stamp = withPicture(
                 item.file(), [&](const Picture& picture) { fitToInput(picture, preprocessing_, pixels); });
-            batch.push_back({item, stamp, ContentId{digestOf(std::as_bytes(pixels)).low}});
+            const ContentId content{digestOf(std::as_bytes(pixels)).low};
+            (content == item.knownContent ? passedOver : batch).push_back({item, stamp, content});
         } catch (const std::exception& error) {
-            unreadable.push_back({.item = item, .failure = error.what()});
+            passedOver.push_back({.item = item, .failure = error.what()});
         }
     }
     if (stopping_) {
@@ -106,7 +108,7 @@ void ScoringJob::runBatch(Lane& lane) {
     }
     const std::scoped_lock lock(mutex_);
     std::ranges::move(batch, std::back_inserter(finished_));
-    std::ranges::move(unreadable, std::back_inserter(finished_));
+    std::ranges::move(passedOver, std::back_inserter(finished_));
 }
 
 } // namespace oodscope

@@ -15,6 +15,7 @@ namespace oodscope {
 struct WorkItem {
     ImageRef image;
     const ImageList* list = nullptr;
+    std::optional<ContentId> knownContent; ///< If it still has this, the model is spared.
 
     std::filesystem::path file() const { return list->root / list->paths[image.index]; }
 };
@@ -23,7 +24,7 @@ struct FinishedItem {
     WorkItem item;
     FileStamp stamp; ///< Of the file as it was read, which may be newer than the scan.
     ContentId content{};
-    std::vector<float> row; ///< Empty when it failed.
+    std::vector<float> row; ///< Empty when it failed, or had its known content.
     std::string failure;
 };
 

@@ -22,7 +22,7 @@ SetId SetCollection::add(const fs::path& folder, Role role, const std::stop_toke
         throw InputError("The folder " + folder.string() +
                          " is a set already. A folder can have only one role.");
     }
-    auto images = std::make_shared<const ImageList>(scanFolder(folder, stop));
+    auto images = std::make_shared<const ImageList>(withHome(scanFolder(folder, stop)));
     if (images->size() == 0) {
         throw InputError("The folder " + folder.string() +
                          " holds no images. Choose one with JPEG, PNG, WebP, TIFF, BMP, GIF or AVIF files.");
@@ -38,7 +38,7 @@ SetId SetCollection::add(const fs::path& folder, Role role, const std::stop_toke
 }
 
 SetId SetCollection::addFiles(std::span<const fs::path> files, Role role, const std::stop_token& stop) {
-    auto images = std::make_shared<const ImageList>(scanFiles(files, stop));
+    auto images = std::make_shared<const ImageList>(withHome(scanFiles(files, stop)));
     if (images->size() == 0) {
         const std::vector<Problem>& problems =
             images->unreadable.empty() ? images->skipped : images->unreadable;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/setup.h"
 #include "pipeline/derived_sets.h"
 #include "pipeline/work/overlaps.h"
 #include "pipeline/work/scoring_job.h"
@@ -23,6 +24,10 @@ public:
     /// The parts get new ids, and keep what results they have in `outputs`, which is null with no model.
     void split(const FitSplit& split, const OutputStore* outputs);
     void holdOut(const HoldOut& choice, const OutputStore* outputs);
+    SetSetup setupOf(const SetView& set) const;
+    /// Scans it again, and takes over its past, so that its cached outputs and its marks are found.
+    void restore(const SetSetup& set, const std::stop_token& stop);
+    void forgetHomes() { homes_.clear(); }
     void mirror(const std::vector<SetView>& source);
     void removeWhere(const std::function<bool(const SetView&)>& unwanted);
     void clear() { sets_.clear(); }
@@ -61,11 +66,14 @@ private:
     SetResults& require(SetId id);
     SetResults partFrom(const SetResults& whole, const ImageMask& mask, bool side, std::string name,
                         Role role, const OutputStore* outputs);
+    ImageList withHome(ImageList list) const;
     bool isNameTaken(const std::string& name) const;
     std::string unusedName(const std::string& wanted) const;
 
     std::vector<SetResults> sets_;
     std::set<SetId> loose_; ///< Made of single files, which leave their folder free to be a set.
+    std::map<std::filesystem::path, std::filesystem::path>
+        homes_; ///< The former root of each restored folder.
     std::optional<LabelFile> labelFile_;
     MatchedLists matchedLists_;
     Overlaps overlaps_;

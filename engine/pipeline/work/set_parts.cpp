@@ -47,12 +47,15 @@ ImageMask inFolders(const ImageList& list, const std::vector<std::string>& folde
 }
 
 ImageList partOf(const ImageList& list, const ImageMask& mask, bool side) {
-    ImageList part{.root = list.root, .folders = list.folders};
+    ImageList part{.root = list.root, .folders = list.folders, .formerRoot = list.formerRoot};
     for (std::size_t index = 0; index < list.size(); ++index) {
         if (mask[index] == side) {
             part.paths.push_back(list.paths[index]);
             part.stamps.push_back(list.stamps[index]);
             part.folderOf.push_back(list.folderOf[index]);
+            if (!list.formerStamps.empty()) {
+                part.formerStamps.push_back(list.formerStamps[index]);
+            }
         }
     }
     if (!side) {

@@ -37,18 +37,31 @@ void Workbench::openModel(ModelRequest request, const std::stop_token& stop) {
         slowStep_->subject = line;
         announce_();
     };
-    replaceRun(std::make_unique<Run>(std::move(request), stop, showDownload));
+    auto run = std::make_unique<Run>(std::move(request), stop, showDownload);
+    if (!missing_.run || missing_.run->hash != run->info().hash) {
+        replaceRun(std::move(run));
+        return;
+    }
+    // The workspace's model has turned up elsewhere, and gets its settings back.
+    Setup stored = missing_;
+    stored.run->model = std::exchange(run, nullptr)->info().path;
+    restoreModel(*stored.run, stop);
+    restoreChoices(stored, stop);
 }
 
 void Workbench::replaceRun(std::unique_ptr<Run> run) {
     const bool inputChanges = run_ && run_->info().preprocessing != run->info().preprocessing;
+    const bool isOtherModel = !run_ || run_->ownInfo().hash != run->info().hash;
     board_.reset();
+    headJob_.reset();
+    wantsHead_ &= !isOtherModel;
+    missing_.run.reset();
     // A rule and a temperature belong to one model. Another device or other class names leave it the same.
-    if (!run_ || run_->info().hash != run->info().hash || inputChanges) {
+    if (isOtherModel || inputChanges) {
         choices_.rule.reset();
         state_.temperature = {};
     }
-    if (!run_ || run_->info().hash != run->info().hash || run_->classes() != run->classes()) {
+    if (isOtherModel || run_->classes() != run->classes()) {
         labelMapping_.clear();
     }
     run_ = std::move(run);
@@ -56,7 +69,7 @@ void Workbench::replaceRun(std::unique_ptr<Run> run) {
     if (demo_ && !demo_->holds(run_->request().path)) {
         removeDemoSets();
     }
-    if (!choices_.rule && !whyModelCannot(choices_.chosen, *run_).empty()) {
+    if (!choices_.rule && !wantsHead_ && !whyModelCannot(choices_.chosen, *run_).empty()) {
         choices_.chosen = 0;
     }
     if (inputChanges) {
@@ -79,15 +92,20 @@ void Workbench::reviseModel(const std::function<void(ModelRequest&)>& edit, cons
     openModel(std::move(request), stop);
 }
 
-void Workbench::openDemo(std::span<const std::byte> archive, DemoModel model, const std::stop_token& stop) {
+void Workbench::unpackDemo(std::span<const std::byte> archive) {
     if (!demo_) {
         beginSlowStep(Activity::LoadingModel, "the demo");
         demo_.emplace(archive);
     }
+}
+
+void Workbench::openDemo(std::span<const std::byte> archive, DemoModel model, const std::stop_token& stop) {
+    unpackDemo(archive);
     openModel({.path = demo_->model(model), .useCache = false}, stop);
     const auto demoSets = demo_->sets();
     if (!std::ranges::all_of(demoSets, [&](const auto& set) { return sets_.holds(set.first); })) {
         sets_.clear();
+        startOtherWork();
         openLabels({});
         for (const auto& [folder, role] : demoSets) {
             addSet(folder, role, {});
@@ -99,8 +117,10 @@ void Workbench::addSet(const std::filesystem::path& folder, Role role, const std
     throwIfStopped(stop);
     beginSlowStep(Activity::Scanning, folder);
 
-    // This also halts the job, and the next one mixes the new images in with those that still wait.
-    setRole(sets_.add(folder, role, stop), role);
+    if (!findMissingSetsIn(folder, stop)) {
+        // This also halts the job, and the next one mixes the new images in with those that still wait.
+        setRole(sets_.add(folder, role, stop), role);
+    }
     startAfterCancel();
 }
 
@@ -184,6 +204,7 @@ void Workbench::clear() {
     board_.reset();
     run_.reset();
     sets_.clear();
+    startOtherWork();
     held_.reset();
     choices_.rule.reset();
     state_.temperature = {};
@@ -194,6 +215,7 @@ void Workbench::hold(std::optional<Activity> reason) {
     held_ = reason;
     if (held_) {
         halt();
+        headJob_.reset();
     }
     if (held_ && board_) {
         board_->halt();
@@ -226,7 +248,10 @@ void Workbench::advance(const std::stop_token& stop) {
         runModel();
     }
     refreshScores();
-    if (board_ && !held_) {
+    if (awaitsHead() && !held_) {
+        workOnHead();
+    }
+    if (board_ && !held_ && !awaitsHead()) {
         board_->work([this] { return snapshot(); });
     }
 }
@@ -272,8 +297,13 @@ Snapshot Workbench::snapshot() {
         state_.chosenScore = choices_.chosen;
         state_.scoreSettings = choices_.settings;
         state_.rule = choices_.rule;
+        state_.isHeadFitted = run_ && run_->head() != nullptr;
+        state_.setup = std::make_shared<const Setup>(setup());
         sets_.publish(state_);
         idCopies_.leaveOut(state_);
+        if (wantsHead_) {
+            state_.labelOffer.reset();
+        }
     }
     state_.progress = progress();
     return state_;
@@ -310,13 +340,16 @@ void Workbench::refreshScores() {
 void Workbench::relabel() {
     changed_ = true;
     sets_.matchLabelFile();
+    dropOutdatedHead();
     if (!run_) {
         state_.classNames.reset();
         classNote_.clear();
         return;
     }
-    Labelling labelling =
-        matchLabels(classes(), run_->info().layout.classes, sets_.labelNames(), labelMapping_);
+    const FittedHead* head = run_->head();
+    Labelling labelling = head != nullptr ? Labelling{head->plan.classes, head->plan.labels, {}}
+                                          : matchLabels(classes(), run_->info().layout.classes,
+                                                        sets_.labelNames(), labelMapping_);
     state_.classNames = std::make_shared<const std::vector<std::string>>(std::move(labelling.classNames));
     classNote_ = std::move(labelling.note);
     auto labels = labelling.sets.begin();
@@ -337,6 +370,11 @@ Progress Workbench::progress() const {
     Progress progress = slowStep_.value_or(Progress{});
     if (!slowStep_ && run_ && totals.waiting > 0) {
         progress.activity = held_.value_or(Activity::Scoring);
+    }
+    if (progress.activity == Activity::Idle && awaitsHead()) {
+        progress = {.activity = held_.value_or(Activity::Analysing),
+                    .subject = "the head",
+                    .analysed = headJob_ ? headJob_->progress() : 0};
     }
     if (progress.activity == Activity::Idle && board_ && board_->hasWork()) {
         progress.activity = held_.value_or(Activity::Analysing);

@@ -32,12 +32,16 @@ public:
     void holdOut(const HoldOut& choice);
     void addStandIn(StandIn kind, const std::stop_token& stop);
     void mirrorSets(const Snapshot& source);
+    void restore(const Setup& stored, std::span<const std::byte> demo, const std::stop_token& stop);
+    void forgetMissingSets();
     void clear();
+    void chooseHead(bool fitted);
     void chooseScore(const std::string& id);
     void requestScores(const std::vector<std::string>& ids);
     void chooseScoreSettings(const ScoreSettings& settings);
     void chooseTemperature(Temperature temperature);
-    void applyRule(const std::shared_ptr<const DecisionRule>& rule, const std::stop_token& stop);
+    void applyRule(const std::shared_ptr<const DecisionRule>& rule, const std::filesystem::path& file,
+                   const std::stop_token& stop);
     void chooseBins(int bins);
     /// Paused or Cancelled holds scoring back; none lets it go on.
     void hold(std::optional<Activity> reason);
@@ -47,7 +51,8 @@ public:
     /// Does a short slice of the work.
     void advance(const std::stop_token& stop);
     bool isWorking() const {
-        return isScoring() || (!held_ && board_ && (board_->hasWork() || setAwaitingCheck() != nullptr));
+        return isScoring() ||
+               (!held_ && board_ && (board_->hasWork() || awaitsHead() || setAwaitingCheck() != nullptr));
     }
     bool isReadingCache() const { return isScoring() && run_->isReadingCache(); }
 
@@ -60,6 +65,24 @@ private:
     /// Null unless a guessed preprocessing has yet to be checked on the best set for it.
     const SetView* setAwaitingCheck() const;
     void checkGuess(const SetView& set, const std::stop_token& stop);
+    void takeGuessAsChecked();
+
+    std::string basisOfHead() const;
+    bool awaitsHead() const;
+    void workOnHead();
+    void startFittingHead();
+    void changeHead(std::unique_ptr<FittedHead> head);
+    void dropOutdatedHead();
+
+    Setup setup() const;
+    RunSetup setupOfRun() const;
+    void startOtherWork();
+    void restoreModel(const RunSetup& run, const std::stop_token& stop);
+    void restoreSet(const SetSetup& stored, const std::stop_token& stop);
+    void restoreChoices(const Setup& stored, const std::stop_token& stop);
+    bool findMissingSetsIn(const std::filesystem::path& folder, const std::stop_token& stop);
+
+    void unpackDemo(std::span<const std::byte> archive);
     void makeStandIn(StandIn kind, const std::stop_token& stop);
     void remakeStandIns();
     void replaceRun(std::unique_ptr<Run> run);
@@ -90,6 +113,13 @@ private:
     std::string checkedOn_;
     std::string classNote_;
     LabelMapping labelMapping_;
+    std::filesystem::path ruleFile_;
+    bool wantsHead_ = false;
+    std::string headBasis_; ///< Of the head, or of the job that fits it.
+    std::unique_ptr<BackgroundJob<FittedHead>> headJob_;
+    /// What a workspace named and could not be opened. It stays in the setup, so that saving loses nothing.
+    Setup missing_{.identity = std::make_shared<char>()};
+    std::optional<Setup> restoring_;
     Snapshot state_;
     bool changed_ = true; ///< Since the last snapshot, progress aside.
 };

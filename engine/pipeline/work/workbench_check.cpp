@@ -18,7 +18,7 @@ std::string basisOfCheck(const SetView& set) {
 } // namespace
 
 const SetView* Workbench::setAwaitingCheck() const {
-    if (!run_ || !run_->guess() || choices_.rule) {
+    if (!run_ || !run_->guess() || choices_.rule || run_->head() != nullptr) {
         return nullptr;
     }
     std::vector<const SetView*> views;
@@ -27,6 +27,12 @@ const SetView* Workbench::setAwaitingCheck() const {
     }
     const SetView* set = setToCheckOn(views);
     return set != nullptr && basisOfCheck(*set) != checkedOn_ ? set : nullptr;
+}
+
+void Workbench::takeGuessAsChecked() {
+    if (const SetView* set = setAwaitingCheck()) {
+        checkedOn_ = basisOfCheck(*set);
+    }
 }
 
 void Workbench::checkGuess(const SetView& set, const std::stop_token& stop) {

@@ -14,6 +14,7 @@ void Workbench::chooseScore(const std::string& id) {
     }
     if (std::exchange(choices_.chosen, score) != score) {
         choices_.rule.reset();
+        missing_.thresholdFile.clear();
     }
     choicesChanged();
 }
@@ -50,7 +51,8 @@ void Workbench::chooseBins(int bins) {
     relabel();
 }
 
-void Workbench::applyRule(const std::shared_ptr<const DecisionRule>& rule, const std::stop_token& stop) {
+void Workbench::applyRule(const std::shared_ptr<const DecisionRule>& rule, const std::filesystem::path& file,
+                          const std::stop_token& stop) {
     if (!rule) {
         choices_.rule.reset();
         relabel();
@@ -59,6 +61,9 @@ void Workbench::applyRule(const std::shared_ptr<const DecisionRule>& rule, const
     }
     if (!run_) {
         throw InputError("Open the model of " + rule->name + " first.");
+    }
+    if (wantsHead_) {
+        throw InputError(rule->name + " was made for a model's own head. Go back to that first.");
     }
     std::unique_ptr<Run> reopened;
     if (run_->info().preprocessing != rule->preprocessing) {
@@ -83,6 +88,8 @@ void Workbench::applyRule(const std::shared_ptr<const DecisionRule>& rule, const
     }
     ruled.requested = std::move(choices_.requested);
     choices_ = std::move(ruled);
+    ruleFile_ = file;
+    missing_.thresholdFile.clear();
     chooseTemperature({.value = std::clamp(rule->temperature, Temperature::least, Temperature::most)});
     choicesChanged();
 }

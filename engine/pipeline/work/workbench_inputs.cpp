@@ -21,6 +21,7 @@ void Workbench::openLabels(const fs::path& file) {
         labels = LabelFile{fs::canonical(fs::absolute(file).parent_path()) / file.filename(),
                            fs::last_write_time(file), std::move(rows)};
     }
+    missing_.labelFile.clear();
     state_.labelFile = labels ? labels->path.string() : "";
     sets_.useLabelFile(std::move(labels));
     mapLabels({});

@@ -1,0 +1,84 @@
+#include "app/cli/workspace_input.h"
+
+#include "app/cli/waiting.h"
+#include "core/error.h"
+#include "pipeline/workspace.h"
+#include "resources/demo.h"
+
+namespace oodscope {
+namespace {
+
+void takeUnstated(ScoreCommand& command, const Setup& setup) {
+    const auto isUnstated = [&](std::initializer_list<std::string> flags) {
+        return std::ranges::none_of(flags,
+                                    [&](const std::string& flag) { return command.flags.contains(flag); });
+    };
+    ResultOptions& results = command.results;
+    if (isUnstated({"--scores", "--pick-best"})) {
+        results.scores = {setup.score};
+    }
+
+    if (isUnstated({"--temperature", "--fit-head", "--own-head"})) {
+        results.temperature = setup.temperature;
+    }
+    if (isUnstated({"--bins"})) {
+        results.bins = setup.bins;
+    }
+    if (isUnstated({"--rtl-base"})) {
+        results.settings.rtlBase = setup.settings.rtlBase;
+    }
+    for (const ScoreParameter& parameter : scoreParameters) {
+        if (isUnstated({flagOf(parameter)})) {
+            results.settings.*parameter.value = setup.settings.*parameter.value;
+        }
+    }
+    if (!isUnstated({"--keep", "--keep-confidently", "--max-error", "--threshold", "--outlier-rate"})) {
+        return;
+    }
+    results.goal = setup.goal;
+    // A number means something to one score of one model only.
+    const bool isOtherScale = results.scores != std::vector{setup.score} ||
+                              results.settings != setup.settings ||
+                              command.model.preprocessing != PreprocessingChoices() ||
+                              !isUnstated({"--fit-head", "--own-head", "--fit", "--id", "--split",
+                                           "--hold-out", "--labels", "--dataset"});
+    if (isOtherScale && std::holds_alternative<FixedCut>(setup.goal)) {
+        throw InputError("The workspace's threshold is a fixed number, which these flags would leave "
+                         "meaningless. Give --keep or --threshold too.");
+    }
+}
+
+} // namespace
+
+Marks restoreWorkspace(Session& session, ScoreCommand& command) {
+    Workspace workspace(command.model.path, Workspace::Mode::Open);
+    Setup setup = workspace.setup(command.movedTo);
+    if (!setup.run) {
+        throw InputError(command.model.path.string() +
+                         " has no model. Open one in the window, and save it again.");
+    }
+    takeUnstated(command, setup);
+    RunSetup& run = *setup.run;
+    run.useCache = command.model.useCache;
+    if (command.model.preprocessing != PreprocessingChoices()) {
+        run.preprocessing = command.model.preprocessing.over(run.preprocessing);
+        run.checked.reset();
+    }
+    if (command.flags.contains("--device")) {
+        run.device = command.model.device;
+    }
+    if (!command.model.classesFile.empty()) {
+        run.classesFile = command.model.classesFile;
+    }
+    session.pause();
+    session.restore(std::make_shared<const Setup>(std::move(setup)), demoArchive());
+    if (const SnapshotPtr restored = session.wait(); restored->setup->missingSets > 0 && restored->model) {
+        const SetSetup& set = restored->setup->sets.back();
+        throw InputError("The set " + set.name + " is no longer in " + set.root.string() +
+                         ". Say where it is with --moved-to.");
+    }
+    settled(session);
+    return *workspace.marks();
+}
+
+} // namespace oodscope

@@ -1,0 +1,81 @@
+#include "core/review.h"
+
+namespace oodscope {
+
+FindingSet Review::findingsOf(const SetView& set, std::size_t index) const {
+    FindingSet findings = audit ? audit->sets.at(set.id).findings[index] : FindingSet();
+    findings.add(Finding::Foreign, threshold && set.role == Role::Audit &&
+                                       set.columns->scores[snapshot->activeScore][index] < *threshold);
+    return findings;
+}
+
+bool Review::isKept(const SetView& set, std::size_t index) const {
+    const Mark* mark = markOf(set, index);
+    return mark == nullptr || mark->decision != Decision::Drop;
+}
+
+std::vector<const SetView*> Review::setsIn(std::optional<SetId> scope) const {
+    std::vector<const SetView*> chosen;
+    for (const SetView& set : snapshot->sets) {
+        if (scope.value_or(set.id) == set.id) {
+            chosen.push_back(&set);
+        }
+    }
+    return chosen;
+}
+
+std::size_t Review::count(Finding finding, std::optional<SetId> scope) const {
+    std::size_t images = 0;
+    for (const SetView* set : setsIn(scope)) {
+        images += sets.at(set->id).found[static_cast<std::size_t>(finding)];
+    }
+    return images;
+}
+
+std::vector<ImageRef> Review::imagesWith(Finding finding, std::optional<SetId> scope) const {
+    const auto rankOf = [&](const SetView& set, std::uint32_t index) -> double {
+        switch (finding) {
+        case Finding::Foreign:
+            return set.columns->scores[snapshot->activeScore][index];
+        case Finding::Isolated:
+            return -audit->sets.at(set.id).isolation[index];
+        case Finding::LabelError:
+            return audit->sets.at(set.id).labelQuality[index];
+        case Finding::Duplicate:
+        case Finding::Leak:
+            return audit->sets.at(set.id).group[index];
+        case Finding::Blurred:
+            return -audit->sets.at(set.id).edgeWidth[index];
+        default:
+            return 0;
+        }
+    };
+    std::vector<std::pair<double, ImageRef>> ranked;
+    for (const SetView* set : setsIn(scope)) {
+        for (std::uint32_t index = 0; index < set->images->size(); ++index) {
+            if (set->isScored(index) && findingsOf(*set, index).has(finding)) {
+                ranked.emplace_back(rankOf(*set, index), ImageRef{set->id, index});
+            }
+        }
+    }
+    std::ranges::sort(ranked);
+    std::vector<ImageRef> images(ranked.size());
+    std::ranges::transform(ranked, images.begin(), &decltype(ranked)::value_type::second);
+    return images;
+}
+
+std::string labelNameOf(const Snapshot& snapshot, const SetView& set, std::int32_t classIndex) {
+    const auto folder = std::ranges::find(set.classOfFolder, classIndex);
+    return folder == set.classOfFolder.end() ? (*snapshot.classNames)[classIndex]
+                                             : set.images->folders[folder - set.classOfFolder.begin()];
+}
+
+std::string givenLabelOf(const Snapshot& snapshot, const SetView& set, std::size_t index) {
+    if (set.fileLabels) {
+        return set.labelOf(index) == noLabel ? "" : (*snapshot.classNames)[set.labelOf(index)];
+    }
+    const std::int32_t folder = set.images->folderOf[index];
+    return folder == ImageList::noFolder ? "" : set.images->folders[folder];
+}
+
+} // namespace oodscope

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "core/device_choice.h"
+#include "core/snapshot.h"
+#include "core/threshold_goal.h"
+
+#include <map>
+
+namespace oodscope {
+
+/// Where a guessed preprocessing ended up, so that it need not be checked again.
+struct CheckedGuess {
+    Preprocessing preprocessing;
+    bool isBorneOut = false;
+    std::string account;
+
+    bool operator==(const CheckedGuess&) const = default;
+};
+
+struct RunSetup {
+    std::filesystem::path model;
+    std::string hash;
+    bool isDemo = false;
+    PreprocessingChoices preprocessing;
+    std::optional<CheckedGuess> checked;
+    std::filesystem::path classesFile;
+    DeviceChoice device;
+    bool useCache = true; ///< Not stored.
+    bool wantsHead = false;
+
+    bool operator==(const RunSetup&) const = default;
+};
+
+struct SetSetup {
+    enum class Source : std::uint8_t {
+        Folder,  ///< All that is in it, new files included.
+        Part,    ///< Only the listed images of a folder.
+        Files,   ///< The same, but the rest of the folder is never read.
+        StandIn, ///< Its name says which kind.
+    };
+
+    std::string name;
+    Role role = Role::Audit;
+    Source source = Source::Folder;
+    bool isDemo = false;
+    bool ownsProblems = true;   ///< A Part that accounts for its folder's skipped and unreadable entries.
+    std::filesystem::path root; ///< Where to look for it.
+    std::shared_ptr<const ImageList> images; ///< As it was last seen. Never null.
+
+    bool operator==(const SetSetup&) const = default;
+};
+
+/// What was opened and chosen: all that it takes to get a session's results again.
+struct Setup {
+    /// Stands for one piece of work. Closing everything, or opening the demo in its place, starts another.
+    std::shared_ptr<const void> identity;
+    std::optional<RunSetup> run;
+    std::vector<SetSetup> sets;
+    std::size_t missingSets = 0; ///< How many of the last `sets` could not be found.
+    std::filesystem::path labelFile;
+    std::map<std::string, std::int32_t> labelMapping;
+    std::filesystem::path thresholdFile;
+    std::string score = "auto";
+    ScoreSettings settings;
+    Temperature temperature;
+    int bins = 15;
+    ThresholdGoal goal; ///< A session has none, so whoever saves the setup fills it in.
+
+    bool operator==(const Setup&) const = default;
+};
+
+} // namespace oodscope

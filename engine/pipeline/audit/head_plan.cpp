@@ -1,0 +1,44 @@
+#include "pipeline/audit/head_plan.h"
+
+#include "core/error.h"
+#include "pipeline/work/folded_text.h"
+
+#include <format>
+
+namespace oodscope {
+
+HeadPlan planHead(std::span<const LabelNames> sets) {
+    const auto isReference = [](const LabelNames& set) {
+        return (set.role == Role::Fit || set.role == Role::Id) && !set.names.empty();
+    };
+    const bool hasReference = std::ranges::any_of(sets, isReference);
+    HeadPlan plan;
+    std::map<std::string, std::int32_t> classOfName;
+    for (const LabelNames& set : sets) {
+        plan.teaches.push_back(hasReference ? isReference(set) : set.role == Role::Audit);
+        for (const std::string& name : plan.teaches.back() ? set.names : set.names.first(0)) {
+            if (classOfName.emplace(foldedText(name), plan.classes.size()).second) {
+                plan.classes.push_back(name);
+            }
+        }
+    }
+    if (plan.classes.size() < 2) {
+        throw InputError("A head needs two classes or more. Add a folder with a sub-folder for each class, "
+                         "or open a label file.");
+    }
+    for (const LabelNames& set : sets) {
+        LabelClasses& labels = plan.labels.emplace_back();
+        for (const std::string& name : set.names) {
+            const auto found = set.role == Role::Ood ? classOfName.end() : classOfName.find(foldedText(name));
+            labels.classOfName.push_back(found == classOfName.end() ? noLabel : found->second);
+        }
+        if (const auto unknown = std::ranges::count(labels.classOfName, noLabel);
+            unknown > 0 && set.role != Role::Ood) {
+            labels.notes.push_back(std::format(
+                "{} of its labels are not classes of the head, so those images are unlabelled.", unknown));
+        }
+    }
+    return plan;
+}
+
+} // namespace oodscope

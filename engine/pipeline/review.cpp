@@ -1,0 +1,146 @@
+// From an audit to its counts, and to the marks that act on it.
+#include "metrics/foreign_share.h"
+#include "pipeline/analysis/scored_rows.h"
+#include "pipeline/audit.h"
+#include "pipeline/threshold.h"
+#include "pipeline/work/class_naming.h"
+
+#include <unordered_set>
+
+namespace oodscope {
+namespace {
+
+/// Copies are no further evidence, so each node counts once.
+std::vector<double> distinctScores(const Review& review, const std::function<bool(const SetView&)>& wanted) {
+    std::vector<double> scores;
+    std::unordered_set<std::int32_t> groups;
+    for (const SetView& set : review.snapshot->sets) {
+        const std::vector<std::int32_t>& group = review.audit->sets.at(set.id).group;
+        for (const std::uint32_t index :
+             wanted(set) ? scoredImagesOf(*set.columns) : std::vector<std::uint32_t>()) {
+            if (group[index] == noGroup || groups.insert(group[index]).second) {
+                scores.push_back(set.columns->scores[review.snapshot->activeScore][index]);
+            }
+        }
+    }
+    std::ranges::sort(scores);
+    return scores;
+}
+
+void weighForeign(Review& review) {
+    const Snapshot& snapshot = *review.snapshot;
+    const std::vector<double> idScores =
+        distinctScores(review, [](const SetView& set) { return set.role == Role::Id; });
+    const bool followsRule = snapshot.rule && snapshot.rule->cut == review.threshold && snapshot.rule->idKept;
+    for (const SetVerdicts& verdicts : verdictsAt(snapshot, *review.threshold).sets) {
+        if (snapshot.find(verdicts.set)->role != Role::Audit || verdicts.scored == 0) {
+            continue;
+        }
+        SetReview& set = review.sets.at(verdicts.set);
+        set.foreignByChance = followsRule
+                                  ? (1 - *snapshot.rule->idKept) * static_cast<double>(verdicts.scored)
+                                  : verdicts.expectedByChance;
+        if (!idScores.empty()) {
+            set.foreignShare = estimateForeignShare(
+                idScores, distinctScores(review, [&](const SetView& any) { return any.id == verdicts.set; }));
+        }
+    }
+}
+
+/// Whether another copy stays in this image's place.
+bool isExtraCopy(const Review& review, Finding finding, ImageRef image) {
+    const Snapshot& snapshot = *review.snapshot;
+    const auto rankOf = [&](SetId id) {
+        const Role role = snapshot.find(id)->role;
+        return std::tuple(role == Role::Ood, role, id);
+    };
+    bool comesEarlier = true;
+    return std::ranges::any_of(
+        review.audit->groups[review.audit->sets.at(image.set).group[image.index]].images,
+        [&](ImageRef other) {
+            comesEarlier &= other != image;
+            const SetView& set = *snapshot.find(other.set);
+            if (other == image || !review.isKept(set, other.index)) {
+                return false;
+            }
+            const bool isChosen = review.markOf(set, other.index) != nullptr;
+            return finding == Finding::Duplicate ? other.set == image.set && (comesEarlier || isChosen)
+                                                 : rankOf(other.set) < rankOf(image.set);
+        });
+}
+
+MarkEdits editsFor(const Review& review, Finding finding, std::optional<SetId> scope,
+                   const std::function<std::optional<Mark>(const SetView&, ImageRef)>& markFor) {
+    MarkEdits edits;
+    for (const ImageRef image : review.imagesWith(finding, scope)) {
+        const SetView& set = *review.snapshot->find(image.set);
+        if (auto mark = review.markOf(set, image.index) == nullptr ? markFor(set, image) : std::nullopt) {
+            edits.emplace_back(homeOf(*set.images, image.index).native(), std::move(mark));
+        }
+    }
+    return edits;
+}
+
+} // namespace
+
+Review reviewOf(SnapshotPtr snapshot, std::shared_ptr<const Audit> audit, std::shared_ptr<const Marks> marks,
+                std::optional<double> threshold) {
+    Review review{std::move(snapshot),
+                  std::move(audit),
+                  marks ? std::move(marks) : std::make_shared<const Marks>(),
+                  threshold,
+                  {}};
+    for (const SetView& set : review.snapshot->sets) {
+        SetReview& counts = review.sets[set.id];
+        for (const std::uint32_t index : scoredImagesOf(*set.columns)) {
+            const FindingSet findings = review.findingsOf(set, index);
+            for (std::size_t kind = 0; !findings.empty() && kind < allFindings.size(); ++kind) {
+                counts.found[kind] += findings.has(allFindings[kind].finding) ? 1 : 0;
+            }
+            if (const Mark* mark = review.markOf(set, index)) {
+                ++counts.marked[static_cast<std::size_t>(mark->decision)];
+            }
+        }
+    }
+    if (review.audit && threshold) {
+        weighForeign(review);
+    }
+    return review;
+}
+
+MarkEdits dropsFor(const Review& review, Finding finding, std::optional<SetId> scope) {
+    const bool isOfCopies = finding == Finding::Duplicate || finding == Finding::Leak;
+    return editsFor(review, finding, scope, [&](const SetView&, ImageRef image) {
+        return !isOfCopies || isExtraCopy(review, finding, image) ? std::optional(Mark{Decision::Drop})
+                                                                  : std::nullopt;
+    });
+}
+
+MarkEdits relabelsFor(const Review& review, std::optional<SetId> scope) {
+    return editsFor(review, Finding::LabelError, scope, [&](const SetView& set, ImageRef image) {
+        return Mark{Decision::Relabel,
+                    labelNameOf(*review.snapshot, set, review.audit->sets.at(set.id).suggested[image.index])};
+    });
+}
+
+bool hasOtherClassesThanModel(const Snapshot& snapshot) {
+    std::size_t classed = 0;
+    std::size_t matched = 0;
+    for (const SetView& set : snapshot.sets) {
+        const std::vector<std::string>& folders = set.images->folders;
+        if (!isAudited(set) || (!set.fileLabels && (folders.size() < 2 || areNoClasses(folders)))) {
+            continue;
+        }
+        std::size_t labelled = 0;
+        for (std::size_t index = 0; index < set.images->size(); ++index) {
+            labelled += set.labelOf(index) != noLabel ? 1 : 0;
+        }
+        matched += labelled;
+        // A label file may rightly be silent on most images.
+        classed += set.fileLabels && labelled > 0 ? labelled : set.images->size();
+    }
+    return snapshot.model && snapshot.model->layout.features > 0 && !snapshot.isHeadFitted &&
+           2 * matched < classed;
+}
+
+} // namespace oodscope

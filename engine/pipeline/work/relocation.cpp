@@ -1,0 +1,134 @@
+#include "pipeline/work/relocation.h"
+
+#include <deque>
+#include <set>
+
+namespace oodscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool isThere(const fs::path& path) {
+    std::error_code missing;
+    return fs::exists(path, missing);
+}
+
+fs::path after(const Move& move, const fs::path& path) {
+    const fs::path moved = (move.to / path.lexically_relative(move.from)).lexically_normal();
+    return moved.has_filename() ? moved : moved.parent_path();
+}
+
+/// Those under `start` that hold the images, the shallowest first. It gives up soon in a large tree.
+std::vector<fs::path> searchUnder(const fs::path& start, const ImageList& list, int depth) {
+    constexpr std::size_t mostEntries = 20'000;
+    std::vector<fs::path> found;
+    std::deque<std::pair<fs::path, int>> pending{{start, 0}};
+    for (std::size_t entries = 0; !pending.empty(); pending.pop_front()) {
+        const auto [folder, level] = pending.front();
+        std::error_code error;
+        if (holdsImagesOf(folder, list)) {
+            found.push_back(fs::canonical(folder, error));
+            continue;
+        }
+        for (fs::directory_iterator entry(folder, error);
+             level < depth && !error && entry != fs::directory_iterator() && ++entries < mostEntries;
+             entry.increment(error)) {
+            if (std::error_code unreadable; entry->is_directory(unreadable)) {
+                pending.emplace_back(entry->path(), level + 1);
+            }
+        }
+    }
+    return found;
+}
+
+/// A guess must be the same files and not lookalikes, such as another day's frames from one camera.
+bool hasSameTimes(const fs::path& folder, const ImageList& list) {
+    const std::size_t middle = list.size() / 2;
+    return std::ranges::any_of(std::array{std::size_t{0}, middle, list.size() - 1}, [&](std::size_t index) {
+        std::error_code missing;
+        const auto written =
+            std::chrono::file_clock::to_sys(fs::last_write_time(folder / list.paths[index], missing));
+        return !missing &&
+               std::chrono::nanoseconds(written.time_since_epoch()).count() == list.stamps[index].modifiedNs;
+    });
+}
+
+std::optional<fs::path> findFolder(const SetSetup& set, std::span<const Move> moves,
+                                   std::span<const fs::path> hints) {
+    const ImageList& list = *set.images;
+    // A copy of the workspace beside a copy of the images means that copy.
+    const Move& ofWorkspace = moves.front();
+    if (liesInside(set.root, ofWorkspace.from) && holdsImagesOf(after(ofWorkspace, set.root), list)) {
+        return after(ofWorkspace, set.root);
+    }
+    if (holdsImagesOf(set.root, list)) {
+        return set.root;
+    }
+    for (const fs::path& hint : hints) {
+        if (const std::vector<fs::path> found = searchUnder(hint, list, 2); !found.empty()) {
+            return found.front();
+        }
+    }
+    for (const Move& move : moves) {
+        if (holdsImagesOf(after(move, set.root), list)) {
+            return after(move, set.root);
+        }
+    }
+    if (isThere(set.root)) {
+        return set.root;
+    }
+    fs::path above = set.root;
+    int levels = 0;
+    for (; !isThere(above) && above.has_relative_path(); ++levels) {
+        above = above.parent_path();
+    }
+    std::set<fs::path> guesses;
+    for (const fs::path& start : {above, ofWorkspace.to}) {
+        std::ranges::copy_if(searchUnder(start, list, levels + 1), std::inserter(guesses, guesses.end()),
+                             [&](const fs::path& folder) { return hasSameTimes(folder, list); });
+    }
+    return guesses.size() == 1 ? std::optional(*guesses.begin()) : std::nullopt;
+}
+
+void followMoves(fs::path& file, std::span<const Move> moves) {
+    for (const Move& move : file.empty() ? moves.first(0) : moves) {
+        if ((liesInside(file, move.from) || !isThere(file)) && isThere(after(move, file))) {
+            file = after(move, file);
+            return;
+        }
+    }
+}
+
+} // namespace
+
+bool holdsImagesOf(const fs::path& folder, const ImageList& list) {
+    const std::size_t sampled = std::min<std::size_t>(list.size(), 15);
+    std::size_t same = 0;
+    for (std::size_t step = 0; step < sampled; ++step) {
+        const std::size_t index = step * list.size() / sampled;
+        std::error_code missing;
+        same += fs::file_size(folder / list.paths[index], missing) == list.stamps[index].size ? 1 : 0;
+    }
+    return 2 * same > sampled;
+}
+
+void relocate(Setup& setup, const Move& ofWorkspace, std::span<const fs::path> hints) {
+    std::vector<Move> moves{ofWorkspace};
+    for (SetSetup& set : setup.sets) {
+        if (set.isDemo || set.source == SetSetup::Source::StandIn) {
+            continue;
+        }
+        if (const auto found = findFolder(set, moves, hints); found && *found != set.root) {
+            moves.push_back({set.root, *found});
+            set.root = *found;
+        }
+    }
+    followMoves(setup.labelFile, moves);
+    followMoves(setup.thresholdFile, moves);
+    if (setup.run && !setup.run->isDemo) {
+        followMoves(setup.run->model, moves);
+        followMoves(setup.run->classesFile, moves);
+    }
+}
+
+} // namespace oodscope

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/setup.h"
+
+// Finding what a workspace names, after it has moved.
+namespace oodscope {
+
+struct Move {
+    std::filesystem::path from;
+    std::filesystem::path to;
+};
+
+/// Whether most of a sample of the list's files lie in the folder, under their names and at their sizes.
+bool holdsImagesOf(const std::filesystem::path& folder, const ImageList& list);
+
+/// Points the setup's paths at where they are now. What is not found keeps its path.
+void relocate(Setup& setup, const Move& ofWorkspace, std::span<const std::filesystem::path> hints);
+
+} // namespace oodscope

@@ -1,0 +1,39 @@
+#include "pipeline/workspace.h"
+
+#include "formats/file_fault.h"
+#include "pipeline/threshold.h"
+#include "pipeline/work/relocation.h"
+#include "store/workspace_file.h"
+
+namespace oodscope {
+
+Workspace::Workspace(std::filesystem::path file, Mode mode)
+    : file_(std::move(file)), store_(namingFile(file_, [&] {
+          return std::make_unique<WorkspaceFile>(file_, mode == Mode::OpenOrCreate);
+      })) {}
+
+Workspace::~Workspace() = default;
+
+Setup Workspace::setup(std::span<const std::filesystem::path> hints) const {
+    return namingFile(file_, [&] {
+        auto [setup, savedIn] = store_->readSetup();
+        checkGoal(setup.goal);
+        relocate(setup, {savedIn, std::filesystem::canonical(file_).parent_path()}, hints);
+        setup.identity = std::make_shared<char>();
+        return setup;
+    });
+}
+
+void Workspace::save(const Setup& setup) {
+    namingFile(file_, [&] { store_->writeSetup(setup); });
+}
+
+std::shared_ptr<const Marks> Workspace::marks() {
+    return namingFile(file_, [&] { return store_->marks(); });
+}
+
+MarkEdits Workspace::edit(const MarkEdits& edits) {
+    return namingFile(file_, [&] { return store_->edit(edits); });
+}
+
+} // namespace oodscope

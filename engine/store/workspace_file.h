@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/marks.h"
+#include "core/setup.h"
+#include "store/database.h"
+
+namespace oodscope {
+
+struct StoredSetup {
+    Setup setup;
+    std::filesystem::path savedIn; ///< The folder that the workspace lay in.
+};
+
+/// A workspace on disk: an SQLite file, as docs/workspaces.md describes it. Each call that writes is one
+/// transaction, and any number of processes may share the file. All throw FileFault.
+class WorkspaceFile {
+public:
+    WorkspaceFile(const std::filesystem::path& file, bool mayCreate);
+
+    StoredSetup readSetup() const;
+    void writeSetup(const Setup& setup);
+
+    /// With what other processes have added since the last call.
+    std::shared_ptr<const Marks> marks();
+    /// Gives the edits that undo these.
+    MarkEdits edit(const MarkEdits& edits);
+
+private:
+    void refreshMarks();
+
+    std::filesystem::path folder_;
+    Database database_;
+    std::shared_ptr<const Marks> marks_;
+    std::int64_t marksVersion_ = 0;
+    /// The lists are most of the file, so they are written only when they, or the file, have changed.
+    std::optional<std::pair<std::vector<SetSetup>, std::int64_t>> writtenSets_;
+};
+
+} // namespace oodscope
