@@ -1,5 +1,6 @@
 #include "ui/commands.h"
 
+#include "core/setup.h"
 #include "resources/demo.h"
 #include "ui/common/wording.h"
 #include "ui/exporting.h"
@@ -8,8 +9,10 @@
 #include "ui/opening/open_paths.h"
 #include "ui/sidebar/model_settings_dialog.h"
 #include "ui/state/readings.h"
+#include "ui/state/workspace_state.h"
 #include "ui/theme/theme.h"
 #include "ui/training/training_commands.h"
+#include "ui/workspace/review_commands.h"
 
 #include <QActionGroup>
 #include <QMainWindow>
@@ -63,7 +66,13 @@ public:
     Commands build() {
         QMenu* file = window_->menuBar()->addMenu("&File");
         addOpening(file);
+        file->addSeparator();
+        addWorkspaceCommands(*file, *window_, *state_);
+        commands_.openWorkspace = [state = state_](const auto& workspace) {
+            state->workspace().open(workspace);
+        };
         addLeaving(file);
+        addReviewCommands(*window_->menuBar()->addMenu("&Edit"), *window_, *state_);
         addModel(window_->menuBar()->addMenu("&Model"));
         addView(window_->menuBar()->addMenu("&View"));
         add(window_->menuBar()->addMenu("&Help"), "about", "&About oodscope", {},
@@ -192,6 +201,9 @@ private:
             hasResults);
         add(menu, "exportJson", "Export figures as &JSON…", QKeySequence("Ctrl+Shift+E"),
             exportAs(Export::Json), hasResults);
+        add(menu, "exportReport", "Export audit report…", {}, exportAs(Export::Report), hasResults);
+        add(menu, "exportKept", "Export list of kept files…", {}, exportAs(Export::Kept), hasResults);
+        add(menu, "exportCleanCopy", "Export cleaned cop&y…", {}, exportAs(Export::CleanCopy), hasResults);
         menu->addSeparator();
         add(
             menu, "closeAll", "&Close all", QKeySequence("Ctrl+W"), [state] { state->session().clear(); },
@@ -208,6 +220,12 @@ private:
         commands_.modelSettings->setIconText("Settings…");
         commands_.modelSettings->setToolTip(
             "Edit how pictures are prepared for the model, and where it runs.");
+        QAction* head = add(menu, "fitHead", "Fit a &head on the labels", {}, {}, hasModel);
+        head->setCheckable(true);
+        QObject::connect(head, &QAction::triggered, state,
+                         [state](bool fitted) { state->session().chooseHead(fitted); });
+        QObject::connect(state, &SharedState::progressChanged, head,
+                         [=] { head->setChecked(wantsHead(*state->snapshot())); });
         commands_.snap = add(
             menu, "snap", "&Snap threshold to TPR95", QKeySequence("Ctrl+T"),
             [state] { state->snapToTpr95(); },

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <filesystem>
+#include <functional>
+
 class QAction;
 class QMainWindow;
 class QMenu;
@@ -22,6 +25,7 @@ struct Commands {
     QAction* problems = nullptr;
     QAction* asGrid = nullptr;
     QAction* asTable = nullptr;
+    std::function<void(const std::filesystem::path&)> openWorkspace;
     QMenu* tabs = nullptr; ///< For the work area to fill.
 };
 

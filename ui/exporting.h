@@ -10,7 +10,10 @@ namespace oodscope {
 
 class SharedState;
 
-enum class Export : std::uint8_t { Csv, Json, Threshold };
+enum class Export : std::uint8_t { Csv, Json, Threshold, Report, Kept, CleanCopy };
+
+/// For a menu.
+QString titleOf(Export what);
 
 /// Asks for a file, writes it off the interface thread, and tells how that went.
 void askAndExport(QMainWindow* window, SharedState* state, Export what);

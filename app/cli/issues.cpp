@@ -59,7 +59,7 @@ void prepareIssues(Session& session, const ResultOptions& options) {
         std::cerr << "The labels are not the model's classes, so a head is fitted on them. --own-head "
                      "prevents that.\n";
     }
-    const bool fitsHead = issues.fitsHead.value_or(snapshot->setup->run->wantsHead || isCalledFor);
+    const bool fitsHead = issues.fitsHead.value_or(wantsHead(*snapshot) || isCalledFor);
     if (fitsHead && !options.files.threshold.empty()) {
         throw InputError("--export-threshold needs the model's own head. Give --own-head.");
     }

@@ -69,4 +69,9 @@ struct Setup {
     bool operator==(const Setup&) const = default;
 };
 
+/// Snapshot::isHeadFitted follows once the heads are ready.
+inline bool wantsHead(const Snapshot& snapshot) {
+    return snapshot.setup && snapshot.setup->run && snapshot.setup->run->wantsHead;
+}
+
 } // namespace oodscope

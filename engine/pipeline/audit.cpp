@@ -8,6 +8,7 @@
 #include "pipeline/work/set_labels.h"
 
 #include <format>
+#include <utility>
 
 namespace oodscope {
 
@@ -90,8 +91,7 @@ Audit check(const Snapshot& snapshot, const JobControl& control, const Audit* ea
 
 std::string auditBasisOf(const Snapshot& snapshot) {
     const auto isWaiting = [](const SetView& set) { return set.counts.waiting > 0; };
-    const bool awaitsHead =
-        snapshot.setup && snapshot.setup->run && snapshot.setup->run->wantsHead && !snapshot.isHeadFitted;
+    const bool awaitsHead = wantsHead(snapshot) && !snapshot.isHeadFitted;
     if (!snapshot.model || snapshot.sets.empty() || awaitsHead ||
         std::ranges::any_of(snapshot.sets, isWaiting)) {
         return {};

@@ -11,6 +11,7 @@ int main(int argc, char** argv) {
     const QTemporaryDir home;
     qputenv("OODSCOPE_CACHE", home.filePath("cache").toUtf8());
     qputenv("XDG_CONFIG_HOME", home.filePath("config").toUtf8());
+    qputenv("XDG_DATA_HOME", home.filePath("data").toUtf8());
     qputenv("HF_HUB_OFFLINE", "1");
     qputenv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1");
 

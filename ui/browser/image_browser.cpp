@@ -1,5 +1,6 @@
 #include "ui/browser/image_browser.h"
 
+#include "ui/browser/filter_bar.h"
 #include "ui/browser/filter_chips.h"
 #include "ui/browser/image_grid.h"
 #include "ui/browser/image_table.h"
@@ -12,6 +13,7 @@
 #include <QButtonGroup>
 #include <QComboBox>
 #include <QHeaderView>
+#include <QScopedValueRollback>
 #include <QScrollBar>
 #include <QStackedWidget>
 
@@ -47,8 +49,8 @@ ImageBrowser::ImageBrowser(SharedState& state, QAction* asGrid, QAction* asTable
     views_->addWidget(table_);
     setAccessibleName("Images");
     setContent(views_);
-    addControls(asGrid, asTable);
     addUnderTitle(new FilterChips(state));
+    addControls(asGrid, asTable);
 
     connect(asTable, &QAction::toggled, this, [this](bool table) {
         views_->setCurrentIndex(table ? 1 : 0);
@@ -58,14 +60,7 @@ ImageBrowser::ImageBrowser(SharedState& state, QAction* asGrid, QAction* asTable
             [this](int column, Qt::SortOrder direction) {
                 setOrder({ImageTableModel::sortKeyOf(column), direction == Qt::DescendingOrder});
             });
-    connect(selection_, &QItemSelectionModel::selectionChanged, this, [this] {
-        const QItemSelection chosen = selection_->selection();
-        state_.select(chosen.isEmpty() ? std::nullopt : std::optional(model_->imageAt(chosen.first().top())));
-    });
-    connect(&state, &SharedState::selectionChanged, this, [this] {
-        markSelection();
-        revealSelection();
-    });
+    followSelection();
     connect(&state, &SharedState::filterChanged, this, &ImageBrowser::listAfresh);
     connect(&state, &SharedState::resultsChanged, this, [this] { listing_.refresh(listingWork()); });
     connect(&state, &SharedState::verdictsChanged, this, [this] {
@@ -75,6 +70,62 @@ ImageBrowser::ImageBrowser(SharedState& state, QAction* asGrid, QAction* asTable
         }
     });
     table_->horizontalHeader()->setSortIndicator(ImageTableModel::Score, Qt::AscendingOrder);
+}
+
+void ImageBrowser::followSelection() {
+    connect(selection_, &QItemSelectionModel::selectionChanged, this, [this] {
+        // Qt moves the current row after the selection or before it, as the gesture has it.
+        const QModelIndex current = selection_->currentIndex();
+        const QItemSelection chosen = selection_->selection();
+        const int row = selection_->isSelected(current) ? current.row()
+                        : chosen.isEmpty()              ? -1
+                                                        : chosen.last().top();
+        const QScopedValueRollback choosing(isChoosing_, true);
+        state_.select(row < 0 ? std::nullopt : std::optional(model_->imageAt(row)));
+        shareChoice();
+    });
+    connect(&state_, &SharedState::selectionChanged, this, [this] {
+        if (!isChoosing_) {
+            markSelection();
+            revealSelection();
+            shareChoice();
+        }
+    });
+    connect(&state_, &SharedState::nextImageWanted, this, [this] {
+        if (const int row = selection_->currentIndex().row(); row >= 0 && row + 1 < model_->rowCount()) {
+            state_.select(model_->imageAt(row + 1));
+        }
+    });
+    connect(&state_, &SharedState::allImagesWanted, this, [this] { view()->selectAll(); });
+}
+
+void ImageBrowser::shareChoice() {
+    std::vector<ImageRef> images;
+    for (const QItemSelectionRange& range : selection_->selection()) {
+        images.insert(images.end(), model_->images().begin() + range.top(),
+                      model_->images().begin() + range.bottom() + 1);
+    }
+    // A plot or the inspector may have selected one that is not listed.
+    if (images.empty() && state_.selection()) {
+        images.push_back(*state_.selection());
+    }
+    state_.chooseImages(isVisible() ? std::move(images) : std::vector<ImageRef>());
+}
+
+void ImageBrowser::selectAgain(std::vector<ImageRef> images) {
+    std::ranges::sort(images);
+    const std::vector<ImageRef>& listed = model_->images();
+    const auto isChosen = [&](ImageRef image) { return std::ranges::binary_search(images, image); };
+    QItemSelection ranges;
+    for (auto first = std::ranges::find_if(listed, isChosen); first != listed.end();) {
+        const auto end = std::find_if_not(first, listed.end(), isChosen);
+        ranges.select(
+            model_->index(static_cast<int>(first - listed.begin()), 0),
+            model_->index(static_cast<int>(end - listed.begin()) - 1, ImageTableModel::columns - 1));
+        first = std::find_if(end, listed.end(), isChosen);
+    }
+    const QSignalBlocker blocker(selection_);
+    selection_->select(ranges, QItemSelectionModel::ClearAndSelect);
 }
 
 void ImageBrowser::addControls(QAction* asGrid, QAction* asTable) {
@@ -117,7 +168,13 @@ void ImageBrowser::addControls(QAction* asGrid, QAction* asTable) {
     titleRow()->addWidget(sortKey_);
     titleRow()->addWidget(direction_);
     titleRow()->addSpacing(10);
-    for (QAction* action : {asGrid, asTable}) {
+    auto* filter = new QAction("Filter", this);
+    filter->setObjectName("filterBar");
+    filter->setCheckable(true);
+    filter->setShortcut(QKeySequence::Find);
+    filter->setToolTip("Filter by set, class, finding and name (Ctrl+F).");
+    addUnderTitle(new FilterBar(state_, filter));
+    for (QAction* action : {filter, asGrid, asTable}) {
         QToolButton* button = makeButton(Look::Quiet, {}, {});
         button->setDefaultAction(action);
         titleRow()->addWidget(button);
@@ -154,11 +211,17 @@ void ImageBrowser::showRows(ImageRows rows) {
     }
     model_->replace(std::move(rows));
     markSelection();
+    if (!returnToTop_ && state_.chosenImages().size() > 1) {
+        selectAgain(state_.chosenImages());
+    }
+    shareChoice();
     if (std::exchange(returnToTop_, false)) {
         view()->verticalScrollBar()->setValue(0);
     }
 
-    const bool byScore = order_.key == SortKey::Score;
+    const bool isRanked = state_.filter().picked && !state_.filter().picked->ranks.empty();
+    sortKey_->setItemText(static_cast<int>(SortKey::Score), isRanked ? "By finding" : "By score");
+    const bool byScore = order_.key == SortKey::Score && !isRanked;
     const QString first = order_.descending ? ", most familiar first" : ", least familiar first";
     count_->setText(count == 0 ? QString() : countText(count, "image") + (byScore ? first : QString()));
     for (const auto& [key, factor] : {std::pair{SortKey::H, "h"}, {SortKey::G, "g"}}) {

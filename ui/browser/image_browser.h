@@ -24,6 +24,10 @@ public:
     /// Whether the rows lag behind the session, the filter or the order.
     bool isUpdating() const { return listing_.isBusy(); }
 
+protected:
+    void showEvent(QShowEvent* /*event*/) override { shareChoice(); }
+    void hideEvent(QHideEvent* /*event*/) override { shareChoice(); }
+
 private:
     void addControls(QAction* asGrid, QAction* asTable);
     void setOrder(ImageOrder order);
@@ -31,6 +35,9 @@ private:
     void listAfresh();
     void showRows(ImageRows rows);
     void showVerdictChoice();
+    void followSelection();
+    void shareChoice();
+    void selectAgain(std::vector<ImageRef> images);
     void markSelection();
     void revealSelection();
     QAbstractItemView* view() const;
@@ -46,6 +53,7 @@ private:
     QToolButton* direction_ = nullptr;
     ImageOrder order_;
     bool returnToTop_ = false;
+    bool isChoosing_ = false; ///< The shared selection is following this view's.
     LatestJob<ImageRows> listing_;
 };
 

@@ -12,7 +12,7 @@ namespace oodscope {
 ImageGrid::ImageGrid(QAbstractItemModel* images) : tile_(tileSize()) {
     setModel(images);
     setFrameShape(NoFrame);
-    setSelectionMode(SingleSelection);
+    setSelectionMode(ExtendedSelection);
     setSelectionBehavior(SelectRows);
     setEditTriggers(NoEditTriggers);
     setVerticalScrollMode(ScrollPerPixel);
@@ -116,7 +116,15 @@ QModelIndex ImageGrid::moveCursor(CursorAction action, Qt::KeyboardModifiers /*m
 }
 
 void ImageGrid::setSelection(const QRect& rect, QItemSelectionModel::SelectionFlags command) {
-    selectionModel()->select(indexAt(rect.topLeft()), command);
+    const auto rowAt = [this](QPoint point) {
+        const int across = std::clamp(point.x() / cellWidth(), 0, tilesAcross() - 1);
+        return std::max(0, point.y() + verticalOffset()) / tile_.height() * tilesAcross() + across;
+    };
+    // As in text, a range runs along the lines.
+    const auto [first, last] = std::minmax({rowAt(rect.topLeft()), rowAt(rect.bottomRight())});
+    selectionModel()->select(
+        QItemSelection(model()->index(first, 0), model()->index(std::min(last, model()->rowCount() - 1), 0)),
+        command);
 }
 
 QRegion ImageGrid::visualRegionForSelection(const QItemSelection& /*selection*/) const {

@@ -45,6 +45,7 @@ protected:
 
 ImageTable::ImageTable(ImageTableModel* images) {
     setModel(images);
+    setSelectionMode(ExtendedSelection);
     setItemDelegate(new MarkedCell(this));
     horizontalHeader()->setSectionsClickable(true);
     horizontalHeader()->setSortIndicatorShown(true);

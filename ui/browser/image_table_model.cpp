@@ -1,8 +1,13 @@
 #include "ui/browser/image_table_model.h"
 
+#include "ui/audit/marking.h"
 #include "ui/common/wording.h"
+#include "ui/state/audit_state.h"
 #include "ui/state/readings.h"
+#include "ui/state/workspace_state.h"
 #include "ui/theme/theme.h"
+
+#include <QFont>
 
 #include <array>
 #include <cmath>
@@ -41,6 +46,7 @@ QString factorText(double value) {
 
 ImageTableModel::ImageTableModel(const SharedState& state) : state_(state), rows_{state.snapshot(), {}} {
     connect(&state, &SharedState::verdictsChanged, this, &ImageTableModel::announceChange);
+    connect(&state.workspace(), &WorkspaceState::marksChanged, this, &ImageTableModel::announceChange);
     connect(&thumbnails_, &ThumbnailCache::ready, this, &ImageTableModel::announceChange);
 }
 
@@ -91,6 +97,15 @@ QVariant ImageTableModel::data(const QModelIndex& index, int role) const {
         return thumbnails_.find(*rows_.snapshot->find(image.set), image.index);
     case SetColourRole:
         return state_.colourOf(image.set);
+    case Qt::FontRole: {
+        QFont font;
+        font.setStrikeOut(true);
+        return markOf(image) != nullptr && markOf(image)->decision == Decision::Drop ? font : QVariant();
+    }
+    case MarkRole:
+        return markOf(image) != nullptr ? markText(*markOf(image)) : QString();
+    case CaptionsRole:
+        return captionsOf(image);
     case VerdictRole:
         return static_cast<int>(verdict());
     default:
@@ -114,6 +129,36 @@ QVariant ImageTableModel::headerData(int section, Qt::Orientation orientation, i
     }
 }
 
+const Mark* ImageTableModel::markOf(ImageRef image) const {
+    return oodscope::markOf(*state_.workspace().marks(), *rows_.snapshot->find(image.set)->images,
+                            image.index);
+}
+
+QStringList ImageTableModel::captionsOf(ImageRef image) const {
+    const auto& review = state_.audit().review();
+    const auto finding = state_.audit().shown();
+    const SetView* set = review && finding ? review->snapshot->find(image.set) : nullptr;
+    if (set == nullptr || !review->findingsOf(*set, image.index).has(*finding)) {
+        return {};
+    }
+    const SetAudit& audit = review->audit->sets.at(image.set);
+    const QString size =
+        QString("%1 × %2").arg(audit.size[image.index].width).arg(audit.size[image.index].height);
+    switch (*finding) {
+    case Finding::LabelError:
+        return {classText(*review->snapshot, set->labelOf(image.index)),
+                classText(*review->snapshot, audit.suggested[image.index]) + '?'};
+    case Finding::Duplicate:
+    case Finding::Leak:
+        return {"group " + countText(audit.group[image.index] + 1), size};
+    case Finding::OddSize:
+    case Finding::ThinClass:
+        return {shown(givenLabelOf(*review->snapshot, *set, image.index)), size};
+    default:
+        return {};
+    }
+}
+
 QString ImageTableModel::titleOf(Column column) const {
     const QString title = columnFacts.at(column).title;
     return column == H || column == G ? factorName(*rows_.snapshot, title) : title;
@@ -129,6 +174,11 @@ QString ImageTableModel::textOf(ImageRef image, Column column) const {
     case Set:
         return shown(set.name);
     case Label:
+        if (const Mark* mark = markOf(image)) {
+            return (classText(snapshot, set.labelOf(image.index)) +
+                    (mark->decision == Decision::Relabel ? " " : " · ") + markText(*mark))
+                .trimmed();
+        }
         return classText(snapshot, set.labelOf(image.index));
     case Predicted:
         return classText(snapshot, values.predicted[image.index]);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/marks.h"
 #include "ui/browser/thumbnail_cache.h"
 #include "ui/common/streaming_model.h"
 #include "ui/state/shared_state.h"
@@ -20,13 +21,20 @@ public:
     enum Column : std::uint8_t { Path, Set, Label, Predicted, Judgement, Score, Confidence, Entropy, H, G };
     static constexpr int columns = G + 1;
 
-    /// Any column answers these.
-    enum ExtraRole : std::uint16_t { ThumbnailRole = Qt::UserRole, SetColourRole, VerdictRole };
+    /// Any column answers these. The captions are a tile's two lines, while a finding gives it its own.
+    enum ExtraRole : std::uint16_t {
+        ThumbnailRole = Qt::UserRole,
+        SetColourRole,
+        VerdictRole,
+        MarkRole,
+        CaptionsRole
+    };
 
     explicit ImageTableModel(const SharedState& state);
 
     void replace(ImageRows rows);
     ImageRef imageAt(int row) const { return rows_.images.at(row); }
+    const std::vector<ImageRef>& images() const { return rows_.images; }
     /// −1 when the image is not listed.
     int rowOf(ImageRef image) const;
 
@@ -40,6 +48,8 @@ public:
 private:
     QString textOf(ImageRef image, Column column) const;
     QString summaryOf(ImageRef image) const;
+    const Mark* markOf(ImageRef image) const;
+    QStringList captionsOf(ImageRef image) const;
     QString titleOf(Column column) const;
 
     const SharedState& state_;

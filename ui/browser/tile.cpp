@@ -1,5 +1,6 @@
 #include "ui/browser/tile.h"
 
+#include "ui/audit/marking.h"
 #include "ui/browser/image_table_model.h"
 #include "ui/common/look.h"
 #include "ui/common/pictures.h"
@@ -18,6 +19,18 @@ void paintCaption(QPainter& painter, const QRect& line, const QString& text, con
     painter.setPen(colour);
     painter.drawText(line, Qt::AlignVCenter | Qt::TextSingleLine,
                      painter.fontMetrics().elidedText(text, Qt::ElideRight, line.width()));
+}
+
+void paintTag(QPainter& painter, const QRect& picture, Qt::Alignment edge, const QString& text,
+              const QColor& ground) {
+    const QString fitting = painter.fontMetrics().elidedText(text, Qt::ElideRight, picture.width() - 8);
+    QRect tag(picture.topLeft(), painter.fontMetrics().size(Qt::TextSingleLine, fitting) + QSize(8, 1));
+    if (edge == Qt::AlignBottom) {
+        tag.moveBottom(picture.bottom());
+    }
+    painter.fillRect(tag, ground);
+    painter.setPen(colours().onAccent);
+    painter.drawText(tag, Qt::AlignCenter | Qt::TextSingleLine, fitting);
 }
 
 } // namespace
@@ -43,26 +56,34 @@ void paintTile(QPainter& painter, const QRect& tile, const QModelIndex& index, T
     painter.fillRect(picture, scheme.hover);
     drawFitted(painter, picture, index.data(ImageTableModel::ThumbnailRole).value<QImage>());
 
+    const QString mark = index.data(ImageTableModel::MarkRole).toString();
+    if (mark == markText({Decision::Drop})) {
+        painter.fillRect(picture, faded(scheme.surface, 0.6F));
+    }
+
+    const QStringList captions = index.data(ImageTableModel::CaptionsRole).toStringList();
     QRect line(picture.left(), picture.bottom() + 4, tilePicture, painter.fontMetrics().height());
     painter.setPen(Qt::NoPen);
     painter.setBrush(index.data(ImageTableModel::SetColourRole).value<QColor>());
     painter.drawEllipse(QRectF(line.left(), line.center().y() - 3, 8, 8));
     constexpr int indent = 12;
-    paintCaption(painter, line.adjusted(indent, 0, 2, 0), textIn(ImageTableModel::Predicted), scheme.text);
+    paintCaption(painter, line.adjusted(indent, 0, 2, 0),
+                 captions.value(0, textIn(ImageTableModel::Predicted)), scheme.text);
 
     line.translate(0, line.height());
     const auto verdict = static_cast<Verdict>(index.data(ImageTableModel::VerdictRole).toInt());
     const bool flagged = verdict == Verdict::Flagged;
-    paintCaption(painter, line, verdictText(verdict).left(1), flagged ? scheme.flagged : scheme.accepted);
-    paintCaption(painter, line.adjusted(indent, 0, 2, 0), textIn(ImageTableModel::Score),
-                 flagged ? scheme.flagged : scheme.muted);
-
+    if (captions.isEmpty()) {
+        paintCaption(painter, line, verdictText(verdict).left(1), flagged ? scheme.flagged : scheme.accepted);
+    }
+    paintCaption(painter, line.adjusted(indent, 0, 2, 0), captions.value(1, textIn(ImageTableModel::Score)),
+                 flagged && captions.isEmpty() ? scheme.flagged : scheme.muted);
     if (flagged) {
-        const QString word = "flagged";
-        const QRect tag(picture.topLeft(), painter.fontMetrics().size(0, word) + QSize(8, 1));
-        painter.fillRect(tag, scheme.flagged);
-        painter.setPen(scheme.onAccent);
-        painter.drawText(tag, Qt::AlignCenter, word);
+        paintTag(painter, picture, Qt::AlignTop, "flagged", scheme.flagged);
+    }
+    if (!mark.isEmpty()) {
+        paintTag(painter, picture, Qt::AlignBottom, mark,
+                 mark == markText({Decision::Drop}) ? scheme.muted : scheme.accent);
     }
 }
 

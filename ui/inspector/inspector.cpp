@@ -5,6 +5,7 @@
 #include "ui/common/wording.h"
 #include "ui/inspector/evidence_rows.h"
 #include "ui/inspector/picture_view.h"
+#include "ui/inspector/review_panel.h"
 #include "ui/state/readings.h"
 
 namespace oodscope {
@@ -44,9 +45,10 @@ Inspector::Inspector(SharedState& state)
         line->setFixedHeight(1);
         return line;
     };
-    QVBoxLayout* layout = makeColumn({problem_, path_, facts_, rule(), classes_, temperature_, derived_,
-                                      rule(), scores_, allScores_, nullptr},
-                                     7);
+    QVBoxLayout* layout =
+        makeColumn({problem_, path_, makeReviewPanel(state), facts_, makeNeighbourStrip(state), rule(),
+                    classes_, temperature_, derived_, rule(), scores_, allScores_, nullptr},
+                   7);
     layout->insertLayout(0, makeRow({photo_, input_}, 8));
     QWidget* details = makeScrolling(layout);
     details->setAccessibleName("Details of the selected image");

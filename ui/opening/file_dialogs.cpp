@@ -51,7 +51,9 @@ void askWhereToSave(QWidget* parent, const QString& title, const QString& sugges
     const QString suffix = QFileInfo(suggestedName).suffix();
     QFileDialog* dialog = makeFileDialog(parent, title, std::move(chosen));
     dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setNameFilter(QString("%1 files (*.%2)").arg(suffix.toUpper(), suffix));
+    if (!suffix.isEmpty()) {
+        dialog->setNameFilter(QString("%1 files (*.%2)").arg(suffix.toUpper(), suffix));
+    }
     dialog->setDefaultSuffix(suffix);
     dialog->selectFile(suggestedName);
     dialog->open();

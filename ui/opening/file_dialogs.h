@@ -17,7 +17,7 @@ void askForFile(QWidget* parent, const QString& title, const QString& nameFilter
 void askForFiles(QWidget* parent, const QString& title, const QString& nameFilter,
                  std::function<void(std::vector<std::filesystem::path>)> chosen);
 void askForFolder(QWidget* parent, const QString& title, PathChosen chosen);
-/// The suggested name's suffix, as in "scores.csv", is the kind of file.
+/// The suggested name's suffix, as in "scores.csv", is the kind of file. With none, it names a new folder.
 void askWhereToSave(QWidget* parent, const QString& title, const QString& suggestedName, PathChosen chosen);
 
 } // namespace oodscope

@@ -3,6 +3,7 @@
 #include "pipeline/paths.h"
 #include "pipeline/threshold_file.h"
 #include "ui/common/wording.h"
+#include "ui/state/workspace_state.h"
 
 #include <QMimeData>
 #include <QUrl>
@@ -69,6 +70,14 @@ std::optional<Role> roleImpliedBy(const Paths& paths) {
 }
 
 void openAll(SharedState& state, const Paths& paths, std::optional<Role> role) {
+    if (const auto workspace = onlyOne(state, pathsOfKind(paths, PathKind::Workspace), "workspace");
+        !workspace.empty()) {
+        state.workspace().open(workspace);
+        if (pathsOfKind(paths, PathKind::Workspace).size() < paths.size()) {
+            state.warn("A workspace opens by itself. Add the rest once it is open.");
+        }
+        return;
+    }
     const auto model = onlyOne(state, pathsOfKind(paths, PathKind::Model), "model");
     const auto classes = onlyOne(state, pathsOfKind(paths, PathKind::ClassList), "class list");
     if (!model.empty()) {

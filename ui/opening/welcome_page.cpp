@@ -3,6 +3,7 @@
 #include "ui/commands.h"
 #include "ui/common/widgets.h"
 #include "ui/common/wording.h"
+#include "ui/workspace/recent.h"
 
 #include <QAction>
 #include <QMenu>
@@ -16,6 +17,38 @@ QPushButton* makeWayIn(Look look, const QString& text) {
     setLook(button, look);
     return button;
 }
+
+/// Read anew each time that the page is shown.
+class RecentWorkspaces : public QWidget {
+public:
+    explicit RecentWorkspaces(const Commands& commands)
+        : open_(commands.openWorkspace), row_(makeRow({nullptr, nullptr}, 14)) {
+        setLayout(row_);
+    }
+
+protected:
+    void showEvent(QShowEvent* /*event*/) override {
+        constexpr int mostShown = 4;
+        qDeleteAll(findChildren<QWidget*>());
+        for (int place = 1; const std::filesystem::path& file : recentWorkspaces()) {
+            if (place == 1) {
+                row_->insertWidget(place++, makeLabel(Look::Muted, "Recent"));
+            }
+            if (place <= mostShown + 1) {
+                const QString name = fontMetrics().elidedText(shownName(file.stem()), Qt::ElideMiddle,
+                                                              14 * fontMetrics().height());
+                QToolButton* link = makeButton(Look::Link, withoutMnemonics(name), shown(file.native()));
+                link->setObjectName("recentWorkspace");
+                connect(link, &QToolButton::clicked, this, [this, file] { open_(file); });
+                row_->insertWidget(place++, link);
+            }
+        }
+    }
+
+private:
+    decltype(Commands::openWorkspace) open_;
+    QHBoxLayout* row_;
+};
 
 QLayout* makeRoleGuide() {
     QHBoxLayout* guide = makeRow({nullptr}, 28);
@@ -61,7 +94,8 @@ WelcomePage::WelcomePage(const Commands& commands) {
     QVBoxLayout* layout = makeColumn({nullptr, logo, title, formats}, 14);
     layout->addSpacing(10);
     layout->addLayout(makeRow({nullptr, demo, model, folder, nullptr}, 10));
-    layout->addSpacing(44);
+    layout->addWidget(new RecentWorkspaces(commands));
+    layout->addSpacing(30);
     layout->addLayout(makeRoleGuide());
     layout->addStretch(1);
     setLayout(layout);

@@ -1,7 +1,9 @@
 #include "ui/state/shared_state.h"
 
 #include "ui/common/wording.h"
+#include "ui/state/audit_state.h"
 #include "ui/state/readings.h"
+#include "ui/state/workspace_state.h"
 #include "ui/theme/theme.h"
 
 #include <utility>
@@ -16,11 +18,15 @@ SharedState::SharedState()
       }) {
     snapshot_ = session_.snapshot();
     setting_.follow(snapshot_);
+    workspace_ = std::make_unique<WorkspaceState>(*this);
+    audit_ = std::make_unique<AuditState>(*this);
     connect(&Theme::instance(), &Theme::changed, this, [this] {
         emit resultsChanged();
         emit verdictsChanged();
     });
 }
+
+SharedState::~SharedState() = default;
 
 QColor SharedState::colourOf(SetId set) const {
     const auto found = colourSlots_.find(set);
@@ -103,6 +109,13 @@ void SharedState::select(std::optional<ImageRef> image) {
     }
 }
 
+void SharedState::chooseImages(std::vector<ImageRef> images) {
+    if (images != chosenImages_) {
+        chosenImages_ = std::move(images);
+        emit chosenImagesChanged();
+    }
+}
+
 void SharedState::takeSnapshot() {
     snapshotPosted_ = false;
     const SnapshotPtr before = std::exchange(snapshot_, session_.snapshot());
@@ -146,6 +159,9 @@ void SharedState::assignColours() {
 
 ImageFilter SharedState::filterStillValid(const Snapshot& before) const {
     ImageFilter valid = sameModel(before, *snapshot_) ? filter_ : filterWithoutPick();
+    if (!sameModel(before, *snapshot_)) {
+        valid.classIndex.reset();
+    }
     if (!sameScale(before, *snapshot_)) {
         valid.score.reset();
     }

@@ -13,6 +13,9 @@
 
 namespace oodscope {
 
+class AuditState;
+class WorkspaceState;
+
 enum class Verdict : std::uint8_t { None, Accepted, Flagged };
 
 /// The session, and all that the views share: one snapshot, threshold, filter and selection.
@@ -22,8 +25,11 @@ class SharedState : public QObject {
 
 public:
     SharedState();
+    ~SharedState() override;
 
     Session& session() { return session_; }
+    AuditState& audit() const { return *audit_; }
+    WorkspaceState& workspace() const { return *workspace_; }
     const SnapshotPtr& snapshot() const { return snapshot_; }
     const ScoreInfo& score() const { return snapshot_->scores.at(snapshot_->activeScore); }
     QColor colourOf(SetId set) const;
@@ -55,10 +61,18 @@ public:
     /// Narrows the images to one set, or widens them to all.
     void showSet(std::optional<SetId> set);
     /// The filter without what a plot has picked. A plot starts from this, and so replaces another's pick.
-    ImageFilter filterWithoutPick() const { return {.set = filter_.set, .accepted = filter_.accepted}; }
+    ImageFilter filterWithoutPick() const {
+        return {.set = filter_.set,
+                .classIndex = filter_.classIndex,
+                .name = filter_.name,
+                .accepted = filter_.accepted};
+    }
 
     std::optional<ImageRef> selection() const { return selection_; }
     void select(std::optional<ImageRef> image);
+    /// What a mark applies to: the images that are selected in sight. selection() is one of them.
+    const std::vector<ImageRef>& chosenImages() const { return chosenImages_; }
+    void chooseImages(std::vector<ImageRef> images);
 
     void warn(const QString& message) { emit warned(message); }
 
@@ -70,6 +84,10 @@ signals:
     void verdictsChanged();
     void filterChanged();
     void selectionChanged();
+    void chosenImagesChanged();
+    void nextImageWanted();
+    void allImagesWanted();
+    void problemsWanted();
     void warned(const QString& message);
 
 private:
@@ -85,9 +103,12 @@ private:
     std::optional<SetId> chosenOutliers_;
     ImageFilter filter_;
     std::optional<ImageRef> selection_;
+    std::vector<ImageRef> chosenImages_;
     std::map<SetId, int> colourSlots_;
     std::set<std::filesystem::path> usersFolders_;
     std::atomic<bool> snapshotPosted_ = false;
+    std::unique_ptr<WorkspaceState> workspace_;
+    std::unique_ptr<AuditState> audit_;
     Session session_; ///< Last, so that its threads stop before the rest is destroyed.
 };
 

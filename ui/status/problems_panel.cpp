@@ -103,6 +103,11 @@ ProblemsPanel::ProblemsPanel(SharedState& state, QAction* toggle)
     connect(copyAll, &QToolButton::clicked, this, &ProblemsPanel::copy);
     connect(close, &QToolButton::clicked, this, &QWidget::hide);
     connect(toggle, &QAction::enabledChanged, this, [this](bool any) { setVisible(any && isVisible()); });
+    connect(&state, &SharedState::problemsWanted, this, [this, toggle] {
+        if (!isVisible()) {
+            toggle->trigger();
+        }
+    });
     connect(toggle, &QAction::triggered, this, [this] {
         setVisible(!isVisible());
         if (isVisible()) {

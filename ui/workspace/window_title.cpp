@@ -2,6 +2,7 @@
 
 #include "ui/common/wording.h"
 #include "ui/state/shared_state.h"
+#include "ui/state/workspace_state.h"
 
 #include <QWidget>
 
@@ -9,10 +10,17 @@ namespace oodscope {
 
 void keepTitle(QWidget& window, SharedState& state) {
     const auto show = [&window, &state] {
-        const Snapshot& snapshot = *state.snapshot();
-        window.setWindowTitle(snapshot.model ? shown(snapshot.model->name) + " – oodscope" : "oodscope");
+        QStringList parts;
+        if (const std::filesystem::path& file = state.workspace().file(); !file.empty()) {
+            parts << shownName(file.stem());
+        }
+        if (const auto& model = state.snapshot()->model) {
+            parts << shown(model->name);
+        }
+        window.setWindowTitle((parts << "oodscope").join(" – "));
     };
     QObject::connect(&state, &SharedState::resultsChanged, &window, show);
+    QObject::connect(&state.workspace(), &WorkspaceState::fileChanged, &window, show);
     show();
 }
 

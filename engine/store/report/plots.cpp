@@ -3,6 +3,7 @@
 #include "core/review_text.h"
 #include "store/report/html.h"
 
+#include <cmath>
 #include <format>
 
 namespace oodscope {
