@@ -15,12 +15,12 @@ namespace {
 
 class MapPlot : public Plot {
 public:
-    MapPlot(SharedState& state, Legend& legend)
+    MapPlot(SharedState& state, Legend& key)
         : Plot(state, "map", "Map of the features",
                "A dot for each image; those that the model finds alike lie together. Draw around dots to see "
                "their "
                "images, or click one. Arrow keys move a rectangle."),
-          legend_(legend), drawing_([this](MapDrawing drawn) { adopt(std::move(drawn)); }),
+          legend_(key), drawing_([this](MapDrawing drawn) { adopt(std::move(drawn)); }),
           picking_([this](PickedImages picked) {
               ImageFilter filter = this->state().filterWithoutPick();
               filter.picked = picked_ = std::make_shared<const PickedImages>(std::move(picked));

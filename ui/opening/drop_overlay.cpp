@@ -19,6 +19,8 @@ QString fateOf(const std::filesystem::path& path, std::optional<Role> implied) {
         return "class names";
     case PathKind::ThresholdFile:
         return "the threshold to apply";
+    case PathKind::Workspace:
+        return "the workspace to apply";
     case PathKind::ImageFile:
         return roleName(implied.value_or(Role::Audit)).toLower();
     case PathKind::LabelFile:
