@@ -20,7 +20,7 @@ QString fateOf(const std::filesystem::path& path, std::optional<Role> implied) {
     case PathKind::ThresholdFile:
         return "the threshold to apply";
     case PathKind::Workspace:
-        return "the workspace to apply";
+        return "the workspace to open";
     case PathKind::ImageFile:
         return roleName(implied.value_or(Role::Audit)).toLower();
     case PathKind::LabelFile:
