@@ -34,13 +34,16 @@ public:
     }
 
     std::size_t batchSize() const override { return batch_; }
-    std::unique_ptr<Lane> openLane() override { return std::make_unique<AtenLane>(*this); }
+    std::unique_ptr<Lane> openLane() override { return std::make_unique<AtenLane>(*this, batch_); }
+    std::unique_ptr<Lane> openSingleLane() override {
+        return std::make_unique<AtenLane>(*this, std::max<std::size_t>(program_.fixedBatch, 1));
+    }
 
 private:
     class AtenLane final : public Lane {
     public:
-        explicit AtenLane(AtenExecutor& owner)
-            : owner_(owner), pixels_(at::zeros({static_cast<std::int64_t>(owner.batch_), owner.size_.height,
+        AtenLane(AtenExecutor& owner, std::size_t batch)
+            : owner_(owner), pixels_(at::zeros({static_cast<std::int64_t>(batch), owner.size_.height,
                                                 owner.size_.width, Picture::channels},
                                                at::dtype(at::kByte).pinned_memory(owner.gpu_ != nullptr))) {}
 

@@ -30,6 +30,9 @@ public:
     virtual std::size_t batchSize() const = 0;
     /// Call it on the thread that will use the lane. The lane must not outlive the executor.
     virtual std::unique_ptr<Lane> openLane() = 0;
+    /// The same with a batch of one, where the model allows that, for someone who is waiting. Its results may
+    /// differ from a batch's in their last digits.
+    virtual std::unique_ptr<Lane> openSingleLane() = 0;
 };
 
 /// The GPU cannot hold even one image's activations.

@@ -9,23 +9,30 @@
 namespace oodscope {
 namespace {
 
-TensorProgram programOf(NativeModel folded, c10::Device device) {
-    // On a GPU channels-last is meant for tensor cores, which true fp32 does not use.
-    const auto format = device.is_cpu() ? at::MemoryFormat::ChannelsLast : at::MemoryFormat::Contiguous;
-    for (auto& [name, tensor] : folded.weights) {
-        tensor = (tensor.dim() == 4 ? tensor.contiguous(format) : tensor).to(device);
+// On a GPU channels-last is meant for tensor cores, which true fp32 does not use.
+at::MemoryFormat formatOn(c10::Device device) {
+    return device.is_cpu() ? at::MemoryFormat::ChannelsLast : at::MemoryFormat::Contiguous;
+}
+
+NativeModel placedOn(c10::Device device, NativeModel model) {
+    for (auto& [name, tensor] : model.weights) {
+        tensor = (tensor.dim() == 4 ? tensor.contiguous(formatOn(device)) : tensor).to(device);
     }
-    const std::int64_t channels = folded.network.inputChannels;
-    auto run = [placed = std::move(folded), format](const at::Tensor& input) {
+    return model;
+}
+
+TensorProgram programOf(const NativeModel& placed, c10::Device device) {
+    auto run = [placed, format = formatOn(device)](const at::Tensor& input) {
         return forward(placed, input.contiguous(format)).rows();
     };
-    return {.run = std::move(run), .device = device, .inputChannels = channels};
+    return {.run = std::move(run), .device = device, .inputChannels = placed.network.inputChannels};
 }
 
 } // namespace
 
 Runnable makeRunnable(const NativeModel& model, const Preprocessing& preprocessing, c10::Device device) {
-    const NativeModel folded = withNormsFolded(model);
+    // The program and the executor share its tensors.
+    const NativeModel folded = placedOn(device, withNormsFolded(model));
     Runnable runnable{.program = std::make_shared<const TensorProgram>(programOf(folded, device)),
                       .inputMismatch = firstNormMismatchOf(model)};
     const Head& head = model.network.head;

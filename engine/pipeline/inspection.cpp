@@ -29,22 +29,16 @@ std::optional<double> idPercentile(const Snapshot& snapshot, const SetView& set,
 
 } // namespace
 
-std::optional<Inspection> inspect(const Snapshot& snapshot, ImageRef image) {
-    const SetView* set = snapshot.find(image.set);
-    if (set == nullptr || image.index >= set->images->size() || !set->isScored(image.index)) {
-        return std::nullopt;
-    }
-    const OutputLayout& layout = snapshot.model->layout;
+Inspection inspectOutputs(const ImageOutputs& outputs, double temperature) {
     ScoreInput input;
-    input.assign(snapshot.outputsOf(*set, image.index));
-    const auto quotient = layout.classes > 0 ? Quotient::of(input.outputs) : std::nullopt;
+    input.assign(outputs);
+    const auto quotient = outputs.logits.empty() ? std::nullopt : Quotient::of(outputs);
 
-    std::vector<std::size_t> classes(layout.classes);
+    std::vector<std::size_t> classes(outputs.logits.size());
     std::iota(classes.begin(), classes.end(), 0);
     std::ranges::stable_sort(classes, std::greater{}, [&](std::size_t k) { return input.outputs.logits[k]; });
     classes.resize(std::min(classes.size(), classesShown));
 
-    const double temperature = snapshot.temperature.value;
     const double confidence = classes.empty() ? 0 : input.confidenceAt(temperature);
     Inspection inspection{.g = quotient ? std::optional(quotient->g()) : std::nullopt};
     for (const std::size_t k : classes) {
@@ -56,6 +50,15 @@ std::optional<Inspection> inspect(const Snapshot& snapshot, ImageRef image) {
              .logit = input.outputs.logits[k],
              .h = quotient ? std::optional(quotient->h(k)) : std::nullopt});
     }
+    return inspection;
+}
+
+std::optional<Inspection> inspect(const Snapshot& snapshot, ImageRef image) {
+    const SetView* set = snapshot.find(image.set);
+    if (set == nullptr || image.index >= set->images->size() || !set->isScored(image.index)) {
+        return std::nullopt;
+    }
+    Inspection inspection = inspectOutputs(snapshot.outputsOf(*set, image.index), snapshot.temperature.value);
     for (std::size_t score = 0; score < snapshot.scores.size(); ++score) {
         inspection.idPercentiles.push_back(idPercentile(snapshot, *set, image.index, score));
     }

@@ -24,6 +24,8 @@ struct Inspection {
     std::vector<std::optional<double>> idPercentiles;
 };
 
+/// All but the percentiles.
+Inspection inspectOutputs(const ImageOutputs& outputs, double temperature);
 /// None unless the image is scored. It passes over the ID images, so call it off the interface thread.
 std::optional<Inspection> inspect(const Snapshot& snapshot, ImageRef image);
 

@@ -1,6 +1,7 @@
 #include "score/batch.h"
 
 #include "core/error.h"
+#include "score/slopes.h"
 
 #include <ATen/ops/cat.h>
 #include <ATen/ops/empty.h>
@@ -50,8 +51,11 @@ at::Tensor mapBatches(const OutputRows& images, const std::stop_token& stop,
 }
 
 at::Tensor scoreLogits(const ScoreMethod& method, const at::Tensor& logits, const ScoreSettings& settings) {
-    const at::Tensor narrow = logits.to(at::kFloat).contiguous();
     const auto classes = static_cast<std::size_t>(logits.size(1));
+    if (logits.requires_grad()) {
+        return differentiableScore(method, logits, {.classes = classes}, settings);
+    }
+    const at::Tensor narrow = logits.to(at::kFloat).contiguous();
     at::Tensor scores = at::empty({logits.size(0)}, at::kDouble);
     const float* row = narrow.const_data_ptr<float>();
     ScoreInput input;

@@ -1,6 +1,6 @@
 """Lays out the demo's images, and packs them with the trained models. docs/demo.md has the commands.
 
-demo.py images FASHION_MNIST_FOLDER WORK   writes WORK/train and WORK/demo
+demo.py images FASHION_MNIST_FOLDER WORK   writes WORK/train, WORK/val and WORK/demo
 demo.py pack WORK/demo demo.zip
 """
 
@@ -32,10 +32,10 @@ def save(pixels, file):
     Image.fromarray(pixels).save(file, optimize=True)
 
 
-def save_classes(split, classes, most, folder):
+def save_classes(split, classes, most, folder, skip=0):
     images, labels = split
     for label in classes:
-        for index in np.flatnonzero(labels == label)[:most]:
+        for index in np.flatnonzero(labels == label)[skip:][:most]:
             save(images[index], folder / NAMES[label] / f"{index:05}.png")
 
 
@@ -60,6 +60,8 @@ def write_images(fashion, work):
     save_classes(train, range(KNOWN), None, work / "train")
     save_classes(train, range(KNOWN), 50, demo / "fit" / "training sample")
     save_classes(test, range(KNOWN), 125, demo / "id" / "held out")
+    # PROSER sets its bias on these, so they are none of the demo's own.
+    save_classes(test, range(KNOWN), 250, work / "val", skip=125)
     save_classes(test, range(KNOWN, len(NAMES)), 150, demo / "ood" / "unseen classes")
     random = np.random.default_rng(0)
     for index in range(200):

@@ -1,5 +1,6 @@
 #include "ui/compare/second_model.h"
 
+#include "pipeline/demo_models.h"
 #include "resources/demo.h"
 
 #include <utility>
@@ -18,10 +19,9 @@ bool sameSets(const Snapshot& one, const Snapshot& other) {
 } // namespace
 
 std::optional<DemoModel> demoTwinOf(const ModelInfo& model) {
-    if (!model.path.parent_path().filename().native().starts_with("oodscope-demo-")) {
-        return std::nullopt;
-    }
-    return model.decomposition == Decomposition::Trained ? DemoModel::Plain : DemoModel::DeConf;
+    const std::optional<DemoModel> demo = demoModelOf(model);
+    return demo ? std::optional(demo == DemoModel::Plain ? DemoModel::DeConf : DemoModel::Plain)
+                : std::nullopt;
 }
 
 void SecondModel::open(const std::filesystem::path& model) {

@@ -20,6 +20,8 @@ public:
     /// Returns at once; the session's threads are joined in the background.
     void close();
 
+    /// For one that is open.
+    void chooseScore(std::string id) { session_->chooseScore(std::move(id)); }
     /// Passes on whatever has changed since the last call.
     void follow(const SnapshotPtr& first, const std::vector<std::string>& wantedScores);
 
@@ -46,7 +48,7 @@ private:
     std::unique_ptr<Session> session_;
 };
 
-/// The demo's other model, when `model` is one of the two.
+/// The one to compare it with, when `model` is one of the demo's.
 std::optional<DemoModel> demoTwinOf(const ModelInfo& model);
 
 } // namespace oodscope

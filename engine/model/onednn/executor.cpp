@@ -10,6 +10,8 @@
 #include <ATen/ops/zeros.h>
 #include <c10/core/InferenceMode.h>
 
+#include <mutex>
+
 namespace oodscope {
 namespace {
 
@@ -73,21 +75,25 @@ class OneDnnExecutor final : public Executor {
 public:
     OneDnnExecutor(NativeModel folded, const Preprocessing& preprocessing)
         : model_(std::move(folded)), normalise_(preprocessing, model_.network.inputChannels, c10::kCPU),
-          batch_(cpuBatchSize(preprocessing.size)), plan_(model_, batch_, preprocessing.size) {
-        // The plan has its own packed copy of every kernel.
-        std::erase_if(model_.weights, [](const auto& named) { return named.second.dim() == 4; });
-    }
+          size_(preprocessing.size), batch_(cpuBatchSize(size_)), plan_(model_, batch_, size_) {}
 
     std::size_t batchSize() const override { return batch_; }
     std::unique_ptr<Lane> openLane() override {
         return std::make_unique<OneDnnLane>(plan_, model_, normalise_);
     }
+    std::unique_ptr<Lane> openSingleLane() override {
+        std::call_once(singlePlanMade_, [this] { singlePlan_.emplace(model_, 1, size_); });
+        return std::make_unique<OneDnnLane>(*singlePlan_, model_, normalise_);
+    }
 
 private:
     NativeModel model_;
     Normaliser normalise_;
+    PixelSize size_;
     std::size_t batch_;
     OneDnnPlan plan_;
+    std::once_flag singlePlanMade_;
+    std::optional<OneDnnPlan> singlePlan_;
 };
 
 } // namespace

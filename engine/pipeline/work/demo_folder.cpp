@@ -1,8 +1,8 @@
 #include "pipeline/work/demo_folder.h"
 
 #include "formats/zip_archive.h"
+#include "pipeline/demo_models.h"
 
-#include <format>
 #include <set>
 
 namespace oodscope {
@@ -14,8 +14,7 @@ DemoFolder::DemoFolder(std::span<const std::byte> archive) {
 }
 
 fs::path DemoFolder::model(DemoModel which) const {
-    constexpr std::array names{"deconf-c", "plain", "proser", "evidential"};
-    return root_.path() / std::format("fashion-{}.safetensors", names.at(static_cast<std::size_t>(which)));
+    return root_.path() / fileNameOf(which);
 }
 
 std::vector<std::pair<fs::path, Role>> DemoFolder::sets() const {

@@ -1,0 +1,77 @@
+#include "store/corruption_exports.h"
+
+#include "formats/json.h"
+
+namespace oodscope {
+namespace {
+
+constexpr int formatVersion = 1;
+
+OrderedJson listOf(const std::vector<Problem>& problems) {
+    OrderedJson list = OrderedJson::array();
+    for (const Problem& problem : problems) {
+        list.push_back({{"path", problem.path}, {"reason", problem.reason}});
+    }
+    return list;
+}
+
+OrderedJson bySetName(const Snapshot& snapshot, const std::map<SetId, double>& values) {
+    OrderedJson named = OrderedJson::object();
+    for (const auto& [set, value] : values) {
+        named[snapshot.find(set)->name] = value;
+    }
+    return named;
+}
+
+OrderedJson listOf(const Snapshot& snapshot, const ShiftFindings::BySeverity& severities) {
+    OrderedJson list = OrderedJson::array();
+    for (const ShiftFigures& figures : severities) {
+        list.push_back({{"severity", list.size()},
+                        {"accuracy", orNull(figures.accuracy)},
+                        {"confidence", orNull(figures.confidence)},
+                        {"ece", orNull(figures.ece)},
+                        {"ece_noise_floor", orNull(figures.eceNoiseFloor)},
+                        {"rejected", orNull(figures.rejected)},
+                        {"accepted_accuracy", orNull(figures.acceptedAccuracy)},
+                        {"auroc", bySetName(snapshot, figures.aurocs)}});
+    }
+    return list;
+}
+
+} // namespace
+
+void writeJson(std::ostream& stream, const CorruptedCopy& copy) {
+    OrderedJson images = OrderedJson::array();
+    for (const auto& [source, path, corruption] : copy.images) {
+        images.push_back({{"source", source},
+                          {"path", path},
+                          {"kind", nameOf(corruption.kind)},
+                          {"severity", corruption.severity}});
+    }
+    stream << indentedText({{"version", formatVersion},
+                            {"seed", copy.seed},
+                            {"images", std::move(images)},
+                            {"problems", listOf(copy.failed)},
+                            {"skipped", listOf(copy.skipped)}});
+}
+
+void writeJson(std::ostream& stream, const ShiftFindings& findings) {
+    const Snapshot& snapshot = *findings.snapshot;
+    OrderedJson kinds = OrderedJson::object();
+    for (const auto& [kind, severities] : findings.kinds) {
+        kinds[std::string(nameOf(kind))] = listOf(snapshot, severities);
+    }
+    stream << indentedText({{"version", formatVersion},
+                            {"model", snapshot.model->name},
+                            {"set", snapshot.find(findings.set)->name},
+                            {"images", findings.images},
+                            {"seed", findings.seed},
+                            {"score", snapshot.scores[snapshot.activeScore].id},
+                            {"threshold", orNull(findings.threshold)},
+                            {"outliers_rejected", bySetName(snapshot, findings.outliersRejected)},
+                            {"mean", listOf(snapshot, findings.mean)},
+                            {"kinds", std::move(kinds)},
+                            {"notes", findings.notes}});
+}
+
+} // namespace oodscope
