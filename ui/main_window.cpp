@@ -1,26 +1,31 @@
 #include "ui/main_window.h"
 
-#include "ui/commands.h"
+#include "pipeline/demo_models.h"
 #include "ui/common/widgets.h"
-
+#include "ui/lessons/teaching_menu.h"
 #include "ui/opening/drop_overlay.h"
 #include "ui/opening/training_question.h"
 #include "ui/opening/welcome_page.h"
 #include "ui/state/readings.h"
+#include "ui/state/workspace_state.h"
 #include "ui/status/banner.h"
 #include "ui/status/label_offer_bar.h"
 #include "ui/status/overlap_bar.h"
 #include "ui/status/problems_panel.h"
 #include "ui/status/rule_bar.h"
 #include "ui/status/run_status.h"
+#include "ui/theme/text_scale.h"
 #include "ui/work_area.h"
 #include "ui/workspace/window_title.h"
 
 #include <QAction>
 #include <QDropEvent>
+#include <QMessageBox>
+#include <QPushButton>
 #include <QScreen>
 #include <QSplitter>
 #include <QStackedWidget>
+#include <QThreadPool>
 
 namespace oodscope {
 namespace {
@@ -31,21 +36,28 @@ void acceptAsCopy(QDropEvent* event) {
     event->accept();
 }
 
+bool holdsOwnWork(const SharedState& state) {
+    const Snapshot& snapshot = *state.snapshot();
+    const bool isDemo = demoModelOf(snapshot.model).has_value();
+    return (snapshot.model && !isDemo) || !state.workspace().file().empty() ||
+           std::ranges::any_of(snapshot.sets,
+                               [&](const SetView& set) { return !isDemo || state.isUsersFolder(set); });
+}
+
 } // namespace
 
 MainWindow::MainWindow()
     : state_(std::make_unique<SharedState>()), pages_(new QStackedWidget), overlay_(new DropOverlay(this)) {
-    const Commands commands = installMenus(*this, *state_);
-    openDemo_ = commands.openDemo;
-    pages_->addWidget(new WelcomePage(commands));
-    pages_->addWidget(new WorkArea(*state_, commands));
+    commands_ = installMenus(*this, *state_);
+    pages_->addWidget(new WelcomePage(commands_, addTeachingMenu(*this)));
+    renewViews();
 
     auto* banner = new Banner("banner", "Warnings");
     auto* split = new QSplitter(Qt::Vertical);
     split->setChildrenCollapsible(false);
     split->setHandleWidth(8);
     split->addWidget(pages_);
-    split->addWidget(new ProblemsPanel(*state_, commands.problems));
+    split->addWidget(new ProblemsPanel(*state_, commands_.problems));
     split->setStretchFactor(0, 1);
     QVBoxLayout* layout = makeColumn({banner, new OverlapBar(*state_), new RuleBar(*state_),
                                       new TrainingQuestion(*state_), new LabelOfferBar(*state_), split},
@@ -54,9 +66,12 @@ MainWindow::MainWindow()
     layout->setContentsMargins(8, 4, 8, 0);
     setCentralWidget(new QWidget);
     centralWidget()->setLayout(layout);
-    setStatusBar(new RunStatus(*state_, commands));
+    setStatusBar(new RunStatus(*state_, commands_));
     keepTitle(*this, *state_);
     setAcceptDrops(true);
+    // On few cores, the lab's readings would otherwise wait in line behind its traces and other views' jobs.
+    constexpr int leastJobThreads = 6;
+    QThreadPool::globalInstance()->setMaxThreadCount(std::max(QThread::idealThreadCount(), leastJobThreads));
     // The frame's size is not known until the window is shown, and the status bar must stay on screen.
     constexpr QSize roomForFrame(8, 44);
     resize(QSize(1440, 900).boundedTo(screen()->availableSize() - roomForFrame));
@@ -77,12 +92,87 @@ void MainWindow::openPaths(const std::vector<std::filesystem::path>& paths) {
 }
 
 void MainWindow::openDemo() {
-    openDemo_->trigger();
+    commands_.openDemo->trigger();
+}
+
+void MainWindow::reset() {
+    startAfresh([this] { openDemo(); });
+}
+
+void MainWindow::startLesson(const Lesson& lesson) {
+    startAfresh([this, lesson] { workArea_->startLesson(lesson); });
+}
+
+void MainWindow::setPresenting(bool isPresenting) {
+    if (std::exchange(isPresenting_, isPresenting) == isPresenting) {
+        return;
+    }
+    // The views are laid out to fit this much at the usual size of text.
+    constexpr QSizeF leastRoom(985, 555);
+    const QSizeF room = screen()->size();
+    const double scale =
+        std::clamp(std::min(room.width() / leastRoom.width(), room.height() / leastRoom.height()), 1.1, 3.0);
+    workArea_->setPresenting(isPresenting);
+    statusBar()->setVisible(!isPresenting);
+    scaleText(*this, isPresenting ? scale : 1);
+    setWindowState(windowState().setFlag(Qt::WindowFullScreen, isPresenting));
+}
+
+void MainWindow::startAfresh(const std::function<void()>& open) {
+    const auto start = [this, open] {
+        openAfresh_ = open;
+        isStartingAfresh_ = true;
+        state_->session().clear();
+    };
+    if (!holdsOwnWork(*state_)) {
+        start();
+        return;
+    }
+    auto* question =
+        new QMessageBox(QMessageBox::Question, "Go to the demo",
+                        "Close your model and sets, and open the demo?", QMessageBox::Cancel, this);
+    question->setObjectName("leaveOwnWork");
+    question->setInformativeText("Your files stay as they are, and so does a workspace with its marks.");
+    QPushButton* yes = question->addButton("Close them", QMessageBox::AcceptRole);
+    yes->setObjectName("closeOwnWork");
+    connect(yes, &QPushButton::clicked, this, start);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    question->open();
+}
+
+// New views are the one sure way to have every slider, tab and second model as it was at the start.
+void MainWindow::renewViews() {
+    delete workArea_;
+    commands_.asGrid->setChecked(true);
+    workArea_ = new WorkArea(*state_, commands_);
+    workArea_->setPresenting(isPresenting_);
+    pages_->addWidget(workArea_);
 }
 
 void MainWindow::followSession() {
     const Snapshot& snapshot = *state_->snapshot();
+    if (isEmpty(snapshot) && openAfresh_) {
+        Session& session = state_->session();
+        session.chooseScore(snapshot.scores.front().id);
+        session.requestScores({});
+        session.chooseScoreSettings({});
+        session.chooseBins(Snapshot().bins);
+        renewViews();
+        pages_->setCurrentWidget(workArea_);
+        std::exchange(openAfresh_, {})();
+    }
+    isStartingAfresh_ = isStartingAfresh_ && (openAfresh_ || isEmpty(snapshot));
+    if (isStartingAfresh_) {
+        return;
+    }
     pages_->setCurrentIndex(isEmpty(snapshot) ? 0 : 1);
+    // A step would otherwise put the demo in the place of what the user has just opened.
+    const auto isOwnIdSet = [this](const SetView& set) {
+        return set.role == Role::Id && state_->isUsersFolder(set);
+    };
+    if (!demoModelOf(snapshot.model) || std::ranges::any_of(snapshot.sets, isOwnIdSet)) {
+        workArea_->endLesson();
+    }
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

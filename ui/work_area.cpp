@@ -9,7 +9,11 @@
 #include "ui/decomposition/decomposition_page.h"
 #include "ui/header/header.h"
 #include "ui/inspector/inspector.h"
+#include "ui/lab/lab_page.h"
+#include "ui/lessons/lesson_panel.h"
+#include "ui/lessons/lesson_player.h"
 #include "ui/map/map_page.h"
+#include "ui/shift/shift_page.h"
 #include "ui/sidebar/model_panel.h"
 #include "ui/sidebar/score_panel.h"
 #include "ui/sidebar/sets_panel.h"
@@ -35,11 +39,7 @@ QSplitter* makeSplitter(Qt::Orientation orientation, std::initializer_list<QWidg
     return splitter;
 }
 
-} // namespace
-
-WorkArea::WorkArea(SharedState& state, const Commands& commands) {
-    const int line = fontMetrics().height();
-    auto* header = new Header(state, commands);
+QWidget* makeSidebar(SharedState& state, const Commands& commands) {
     QVBoxLayout* panels = makeColumn(
         {new ModelPanel(state, commands.modelSettings), new SetsPanel(state, commands.addFolder)}, panelGap);
     panels->setStretch(1, 1);
@@ -49,22 +49,31 @@ WorkArea::WorkArea(SharedState& state, const Commands& commands) {
     QVBoxLayout* side = makeColumn({scrolling, new ScorePanel(state)}, panelGap);
     side->setStretch(0, 1);
     auto* sidebar = new QWidget;
+    sidebar->setObjectName("sidebar");
     sidebar->setLayout(side);
-    sidebar->setMinimumWidth(17 * line);
-    auto* inspector = new Inspector(state);
-    QWidget* centre = makeCentre(state, commands, inspector);
-    inspector->setMinimumWidth(18 * line);
+    return sidebar;
+}
 
-    QSplitter* columns = makeSplitter(Qt::Horizontal, {sidebar, centre, inspector});
-    columns->setStretchFactor(1, 1);
-    columns->setSizes({18 * line, 40 * line, 20 * line});
-    QVBoxLayout* layout = makeColumn({header, columns}, panelGap);
+} // namespace
+
+WorkArea::WorkArea(SharedState& state, const Commands& commands)
+    : header_(new Header(state, commands)), sidebar_(makeSidebar(state, commands)),
+      inspector_(new Inspector(state)) {
+    const int line = fontMetrics().height();
+    sidebar_->setMinimumWidth(17 * line);
+    inspector_->setMinimumWidth(18 * line);
+    columns_ = makeSplitter(Qt::Horizontal, {sidebar_, makeCentre(state, commands), inspector_});
+    columns_->setStretchFactor(1, 1);
+    columns_->setSizes({18 * line, 40 * line, 20 * line});
+    QVBoxLayout* layout = makeColumn({header_, columns_}, panelGap);
     layout->setStretch(1, 1);
     setLayout(layout);
     setFocusProxy(tabs_);
+    connect(tabs_, &QTabBar::currentChanged, this, &WorkArea::arrange);
+    showTab("Threshold");
 }
 
-QWidget* WorkArea::makeCentre(SharedState& state, const Commands& commands, QWidget* inspector) {
+QWidget* WorkArea::makeCentre(SharedState& state, const Commands& commands) {
     tabs_ = new QTabBar;
     introduce(tabs_, "tabs", "Views", {});
     tabs_->setDrawBase(false);
@@ -74,22 +83,18 @@ QWidget* WorkArea::makeCentre(SharedState& state, const Commands& commands, QWid
     addTab(commands.tabs, "Threshold", new ThresholdPage(state));
     addTab(commands.tabs, "Calibration", new CalibrationPage(state));
     addTab(commands.tabs, "h / g", new DecompositionPage(state));
-    addTab(commands.tabs, "Compare", new ComparePage(state, [&state, inspector](ImageRef image) {
+    addTab(commands.tabs, "Compare", new ComparePage(state, [this, &state](ImageRef image) {
                state.select(image);
-               inspector->show();
+               inspector_->show();
            }));
-    const int compareTab = tabs_->count() - 1;
     addTab(commands.tabs, "Audit", makeAuditPage(state));
     addTab(commands.tabs, "Map", makeMapPage(state));
-    tabs_->setCurrentIndex(1);
+    lab_ = new LabPage(state, [this] { arrange(); });
+    addTab(commands.tabs, "Lab", lab_);
+    addTab(commands.tabs, "Shift", new ShiftPage(state));
 
-    auto* browser = new ImageBrowser(state, commands.asGrid, commands.asTable);
-    // Compare is about scores rather than images, and its table needs the room.
-    connect(tabs_, &QTabBar::currentChanged, this, [=](int current) {
-        browser->setVisible(current != compareTab);
-        inspector->setVisible(current != compareTab);
-    });
-    QSplitter* rows = makeSplitter(Qt::Vertical, {pages_, browser});
+    browser_ = new ImageBrowser(state, commands.asGrid, commands.asTable);
+    QSplitter* rows = makeSplitter(Qt::Vertical, {pages_, browser_});
     // Both are more than any screen has, so only their ratio counts.
     rows->setSizes({5400, 4600});
     auto* centre = new QWidget;
@@ -99,25 +104,65 @@ QWidget* WorkArea::makeCentre(SharedState& state, const Commands& commands, QWid
     return centre;
 }
 
-void WorkArea::addTab(QMenu* menu, const QString& title, QWidget* page) {
-    const int tab = tabs_->addTab(title);
-    if (page != nullptr) {
-        pages_->addWidget(page);
+void WorkArea::addTab(QMenu* menu, const QString& name, QWidget* page) {
+    const int tab = tabs_->addTab(name);
+    tabs_->setTabData(tab, name);
+    pages_->addWidget(page != nullptr ? page : new QWidget);
+    // It is this area's, so that it leaves the menu with it.
+    auto* action = new QAction(name, this);
+    action->setShortcut(QKeySequence(QString("Ctrl+%1").arg(tab + 1)));
+    connect(action, &QAction::triggered, this, [this, name] { showTab(name); });
+    menu->addAction(action);
+}
+
+void WorkArea::showTab(const QString& name) {
+    for (int tab = 0; tab < tabs_->count(); ++tab) {
+        if (tabs_->tabData(tab) == name) {
+            tabs_->setCurrentIndex(tab);
+        }
     }
-    connect(tabs_, &QTabBar::currentChanged, this, [this, tab, page](int current) {
-        if (current != tab) {
-            return;
-        }
-        if (page != nullptr) {
-            pages_->setCurrentWidget(page);
-        }
-        // While it has no parent, showing it would open a window of its own.
-        if (pages_->parentWidget() != nullptr) {
-            pages_->setVisible(page != nullptr);
-        }
-    });
-    menu->addAction(title, QKeySequence(QString("Ctrl+%1").arg(tab + 1)), this,
-                    [this, tab] { tabs_->setCurrentIndex(tab); });
+}
+
+void WorkArea::arrange() {
+    const QString view = tabs_->tabData(tabs_->currentIndex()).toString();
+    // These are not about the images of the grid, and need its room.
+    const bool standsAlone = view == "Compare" || view == "Lab" || view == "Shift";
+    const bool needsGrid = view == "Images" || view == "Audit" || (view == "Lab" && lab_->wantsGrid());
+    // A stack is as large as its largest page, unless the others are ignored.
+    for (int page = 0; page < pages_->count(); ++page) {
+        const auto policy = page == tabs_->currentIndex() ? QSizePolicy::Preferred : QSizePolicy::Ignored;
+        pages_->widget(page)->setSizePolicy(policy, policy);
+    }
+    pages_->setCurrentIndex(tabs_->currentIndex());
+    pages_->setVisible(view != "Images");
+    browser_->setVisible(needsGrid || !(standsAlone || isPresenting_));
+    sidebar_->setVisible(!isPresenting_ && !lesson_);
+    inspector_->setVisible(!isPresenting_ && !lesson_ && !standsAlone);
+}
+
+void WorkArea::setPresenting(bool isPresenting) {
+    isPresenting_ = isPresenting;
+    header_->showButtons(!isPresenting);
+    arrange();
+}
+
+void WorkArea::startLesson(const Lesson& lesson) {
+    endLesson();
+    auto* player = new LessonPlayer(lab_->lab(), lesson, [this](const QString& view) { showTab(view); });
+    lesson_ = new LessonPanel(player, [this] { endLesson(); });
+    lesson_->setFixedWidth(17 * fontMetrics().height());
+    columns_->insertWidget(0, lesson_);
+    arrange();
+    player->goTo(0);
+    lesson_->setFocus();
+}
+
+void WorkArea::endLesson() {
+    if (lesson_) {
+        lesson_->hide();
+        std::exchange(lesson_, nullptr)->deleteLater();
+        arrange();
+    }
 }
 
 } // namespace oodscope

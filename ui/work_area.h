@@ -1,14 +1,19 @@
 #pragma once
 
+#include <QPointer>
 #include <QWidget>
 
 class QMenu;
+class QSplitter;
 class QStackedWidget;
 class QTabBar;
 
 namespace oodscope {
 
 struct Commands;
+class Header;
+class LabPage;
+struct Lesson;
 class SharedState;
 
 /// The window once something is open: header, sidebar, tabs of plots over the images, and inspector.
@@ -16,13 +21,29 @@ class WorkArea : public QWidget {
 public:
     WorkArea(SharedState& state, const Commands& commands);
 
-private:
-    QWidget* makeCentre(SharedState& state, const Commands& commands, QWidget* inspector);
-    /// With no page, the images take the whole tab.
-    void addTab(QMenu* menu, const QString& title, QWidget* page);
+    /// Leaves the room to the plots.
+    void setPresenting(bool isPresenting);
+    /// Its panel takes the sidebar's place.
+    void startLesson(const Lesson& lesson);
+    void endLesson();
 
+private:
+    QWidget* makeCentre(SharedState& state, const Commands& commands);
+    /// With no page, the images take the whole tab.
+    void addTab(QMenu* menu, const QString& name, QWidget* page);
+    void showTab(const QString& name);
+    void arrange();
+
+    Header* header_;
+    QWidget* sidebar_;
+    QWidget* inspector_;
+    QSplitter* columns_ = nullptr;
     QTabBar* tabs_ = nullptr;
     QStackedWidget* pages_ = nullptr;
+    QWidget* browser_ = nullptr;
+    LabPage* lab_ = nullptr;
+    QPointer<QWidget> lesson_;
+    bool isPresenting_ = false;
 };
 
 } // namespace oodscope

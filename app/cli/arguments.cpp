@@ -1,4 +1,5 @@
 #include "app/cli/flags.h"
+#include "pipeline/demo_models.h"
 #include "pipeline/paths.h"
 
 namespace oodscope {
@@ -122,9 +123,14 @@ Command parseCommandLine(int argc, char** argv) {
 
     DemoCommand demo;
     CLI::App& demoOptions = addCommand("demo", "Score the embedded demo and print its summary", demo);
-    demoOptions.add_flag_callback(
-        "--plain", [&demo] { demo.model = DemoModel::Plain; }, "Use the twin with a linear head");
-    demoOptions.add_flag("--against-twin", demo.againstTwin, "Compare it with the demo's other model");
+    CLI::App& twins = *demoOptions.add_option_group("Its other models")->require_option(0, 1);
+    for (const DemoModelInfo& twin : std::span(demoModels).subspan(1)) {
+        twins.add_flag_callback(
+            "--" + std::string(twin.key), [&demo, &twin] { demo.model = twin.model; },
+            "Use the " + std::string(twin.title));
+    }
+    demoOptions.add_flag("--against-twin", demo.againstTwin,
+                         "Compare it with the plain twin, or that one with the DeConf-C model");
     addResultFlags(demoOptions, demo.results);
     InfoCommand info{.model = {.useCache = false}};
     addModelOptions(addCommand("info", "Say what a model is and how it would be run", info), info.model);

@@ -36,6 +36,9 @@ CLI::Option* addOutput(CLI::App& app, const std::string& flag, std::filesystem::
 void addInputFlags(CLI::App& app, const std::string& prefix, ModelRequest& model);
 
 void addIssueFlags(CLI::App& app, ResultOptions& results);
+void addScoreFlags(CLI::App& app, ResultOptions& results);
+void addGoalFlags(CLI::App& app, ThresholdGoal& goal);
+/// Those two, and the rest.
 void addResultFlags(CLI::App& app, ResultOptions& results);
 
 /// Each sets `chosen` when it is the one that is called.

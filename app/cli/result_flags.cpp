@@ -28,6 +28,64 @@ double asShare(double value, const char* example) {
     return value;
 }
 
+void addCalibrationFlags(CLI::App& app, ResultOptions& results) {
+    const auto setTemperature = [&temperature = results.temperature](const std::string& text) {
+        temperature.isFitted = text == "fit";
+        const char* end = text.data() + text.size();
+        const auto [stop, error] = std::from_chars(text.data(), end, temperature.value);
+        if (!temperature.isFitted &&
+            !(error == std::errc() && stop == end && temperature.value >= Temperature::least &&
+              temperature.value <= Temperature::most)) {
+            throw CLI::ValidationError("--temperature", std::format("give fit, or a number from {} to {}",
+                                                                    Temperature::least, Temperature::most));
+        }
+    };
+    app.add_option_function<std::string>("--temperature", setTemperature,
+                                         "Divides the logits for confidence; no verdict changes [1]")
+        ->type_name("T|fit");
+    app.add_option("--bins", results.bins, "Bins for the calibration figures")->capture_default_str();
+    std::map<std::string, Binning> binnings;
+    for (const Binning binning : allBinnings) {
+        binnings.emplace(nameOf(binning), binning);
+    }
+    addChoice(app, "--binning", results.binning, binnings, "For the reliability bins and MCE [equal-width]");
+}
+
+void addDerivationFlags(CLI::App& app, Derivations& derivations) {
+    app.add_option("--hold-out", derivations.heldOut,
+                   "Make outliers of this sub-folder or image of an id set")
+        ->allow_extra_args(false)
+        ->type_name("NAME");
+    CLI::Option* split = addNumber(
+        app, "--split", [&derivations](double share) { derivations.fitShare = asShare(share, "0.5"); },
+        "Move this share of each id set to a fit set");
+    app.add_option("--seed", derivations.seed, "Fixes the split")->capture_default_str()->needs(split);
+    const auto kinds = byName<StandIn>(standInNames);
+    const auto store = [&derivations, kinds](const std::vector<std::string>& names) {
+        for (const auto& [name, kind] : kinds) {
+            if (std::ranges::find(names, name) != names.end()) {
+                derivations.standIns.push_back(kind);
+            }
+        }
+    };
+    app.add_option_function<std::vector<std::string>>(
+           "--stand-ins", store, "Add generated outliers, which are easier than real ones")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->check(CLI::IsMember(kinds));
+}
+
+void addFileFlags(CLI::App& app, OutputFiles& files) {
+    addOutput(app, "--csv", files.csv, "Write a row for each image");
+    addOutput(app, "--json", files.json, "Write the figures for each set");
+    addOutput(app, "--export-threshold", files.threshold, "Write a threshold file, and its arrays beside it")
+        ->check([](const std::string& text) {
+            return asciiLower(text).ends_with(".json") ? "" : "give a name that ends in .json";
+        });
+}
+
+} // namespace
+
 void addScoreFlags(CLI::App& app, ResultOptions& results) {
     app.add_option("--scores", results.scores, "The scores to report; the first gives the verdict [auto]")
         ->delimiter(',')
@@ -87,64 +145,6 @@ void addGoalFlags(CLI::App& app, ThresholdGoal& goal) {
     add("--outlier-cost", withCost, "What accepting an outlier costs, if rejecting an ID image costs 1 [1]")
         ->needs(goals.back());
 }
-
-void addCalibrationFlags(CLI::App& app, ResultOptions& results) {
-    const auto setTemperature = [&temperature = results.temperature](const std::string& text) {
-        temperature.isFitted = text == "fit";
-        const char* end = text.data() + text.size();
-        const auto [stop, error] = std::from_chars(text.data(), end, temperature.value);
-        if (!temperature.isFitted &&
-            !(error == std::errc() && stop == end && temperature.value >= Temperature::least &&
-              temperature.value <= Temperature::most)) {
-            throw CLI::ValidationError("--temperature", std::format("give fit, or a number from {} to {}",
-                                                                    Temperature::least, Temperature::most));
-        }
-    };
-    app.add_option_function<std::string>("--temperature", setTemperature,
-                                         "Divides the logits for confidence; no verdict changes [1]")
-        ->type_name("T|fit");
-    app.add_option("--bins", results.bins, "Bins for the calibration figures")->capture_default_str();
-    std::map<std::string, Binning> binnings;
-    for (const Binning binning : allBinnings) {
-        binnings.emplace(nameOf(binning), binning);
-    }
-    addChoice(app, "--binning", results.binning, binnings, "For the reliability bins and MCE [equal-width]");
-}
-
-void addDerivationFlags(CLI::App& app, Derivations& derivations) {
-    app.add_option("--hold-out", derivations.heldOut,
-                   "Make outliers of this sub-folder or image of an id set")
-        ->allow_extra_args(false)
-        ->type_name("NAME");
-    CLI::Option* split = addNumber(
-        app, "--split", [&derivations](double share) { derivations.fitShare = asShare(share, "0.5"); },
-        "Move this share of each id set to a fit set");
-    app.add_option("--seed", derivations.seed, "Fixes the split")->capture_default_str()->needs(split);
-    const auto kinds = byName<StandIn>(standInNames);
-    const auto store = [&derivations, kinds](const std::vector<std::string>& names) {
-        for (const auto& [name, kind] : kinds) {
-            if (std::ranges::find(names, name) != names.end()) {
-                derivations.standIns.push_back(kind);
-            }
-        }
-    };
-    app.add_option_function<std::vector<std::string>>(
-           "--stand-ins", store, "Add generated outliers, which are easier than real ones")
-        ->delimiter(',')
-        ->allow_extra_args(false)
-        ->check(CLI::IsMember(kinds));
-}
-
-void addFileFlags(CLI::App& app, OutputFiles& files) {
-    addOutput(app, "--csv", files.csv, "Write a row for each image");
-    addOutput(app, "--json", files.json, "Write the figures for each set");
-    addOutput(app, "--export-threshold", files.threshold, "Write a threshold file, and its arrays beside it")
-        ->check([](const std::string& text) {
-            return asciiLower(text).ends_with(".json") ? "" : "give a name that ends in .json";
-        });
-}
-
-} // namespace
 
 void addResultFlags(CLI::App& app, ResultOptions& results) {
     addScoreFlags(*app.add_option_group("Scores"), results);

@@ -11,6 +11,15 @@ QImage toImage(const Picture& picture) {
         .convertToFormat(QImage::Format_RGB32);
 }
 
+Picture toPicture(const QImage& image) {
+    Picture picture{{image.width(), image.height()}, {}};
+    picture.rgb.assign(picture.size.area() * Picture::channels, 255);
+    QImage view(picture.rgb.data(), image.width(), image.height(),
+                qsizetype{image.width()} * Picture::channels, QImage::Format_RGB888);
+    QPainter(&view).drawImage(view.rect(), image);
+    return picture;
+}
+
 void drawFitted(QPainter& painter, const QRect& box, const QImage& image) {
     if (image.isNull()) {
         return;

@@ -78,8 +78,9 @@ QLayout* Header::makeControls(const Commands& commands) {
     row->addLayout(
         makeRow({threshold_, makeLabel(Look::Muted, "Keep"), keep_, makeLabel(Look::Muted, "of ID")}));
     row->addSpacing(10);
-    row->addWidget(snapButton);
-    row->addWidget(exportButton);
+    buttons_ = new QWidget;
+    buttons_->setLayout(makeRow({snapButton, exportButton}, 8));
+    row->addWidget(buttons_);
     return row;
 }
 

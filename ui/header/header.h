@@ -18,6 +18,9 @@ class Header : public QFrame {
 public:
     Header(SharedState& state, const Commands& commands);
 
+    /// Those that snap and export the threshold. Their menu entries stay.
+    void showButtons(bool shows) { buttons_->setVisible(shows); }
+
 private:
     QLayout* makeControls(const Commands& commands);
     QLayout* makeFigures();
@@ -29,6 +32,7 @@ private:
     QLabel* standing_ = nullptr;
     QLabel* threshold_ = nullptr;
     QDoubleSpinBox* keep_ = nullptr;
+    QWidget* buttons_ = nullptr;
     Figure* idKept_ = nullptr;
     Figure* flagged_ = nullptr;
     QWidget* outlierGroup_ = nullptr;

@@ -64,7 +64,7 @@ QLayout* makeRoleGuide() {
 
 } // namespace
 
-WelcomePage::WelcomePage(const Commands& commands) {
+WelcomePage::WelcomePage(const Commands& commands, QMenu* lessons) {
     setObjectName("welcome");
     setLook(this, Look::Target);
 
@@ -86,14 +86,16 @@ WelcomePage::WelcomePage(const Commands& commands) {
     QPushButton* folder = makeWayIn(Look::Roomy, "Add a folder…");
     connect(demo, &QPushButton::clicked, commands.openDemo, &QAction::trigger);
     connect(model, &QPushButton::clicked, commands.openModel, &QAction::trigger);
-    connect(folder, &QPushButton::clicked, this, [folder, menu = commands.addFolder] {
-        menu->popup(folder->mapToGlobal(folder->rect().bottomLeft()));
-    });
+    QPushButton* teach = makeWayIn(Look::Roomy, "Teach a lesson…");
+    for (const auto& [button, menu] : {std::pair{folder, commands.addFolder}, {teach, lessons}}) {
+        connect(button, &QPushButton::clicked, this,
+                [button, menu] { menu->popup(button->mapToGlobal(button->rect().bottomLeft())); });
+    }
     setFocusProxy(demo);
 
     QVBoxLayout* layout = makeColumn({nullptr, logo, title, formats}, 14);
     layout->addSpacing(10);
-    layout->addLayout(makeRow({nullptr, demo, model, folder, nullptr}, 10));
+    layout->addLayout(makeRow({nullptr, demo, model, folder, teach, nullptr}, 10));
     layout->addWidget(new RecentWorkspaces(commands));
     layout->addSpacing(30);
     layout->addLayout(makeRoleGuide());

@@ -2,6 +2,8 @@
 
 #include <QFrame>
 
+class QMenu;
+
 namespace oodscope {
 
 struct Commands;
@@ -9,7 +11,7 @@ struct Commands;
 /// The empty window: says what to drop, and offers the demo.
 class WelcomePage : public QFrame {
 public:
-    explicit WelcomePage(const Commands& commands);
+    WelcomePage(const Commands& commands, QMenu* lessons);
 };
 
 } // namespace oodscope

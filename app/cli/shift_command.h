@@ -1,0 +1,9 @@
+#pragma once
+
+#include "app/cli/flags.h"
+
+namespace oodscope {
+
+void addShiftCommand(CLI::App& app, Command& chosen);
+
+} // namespace oodscope

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "ui/common/card.h"
+#include "ui/lab/lab_state.h"
+
+namespace oodscope {
+
+class ClassBars;
+
+/// What one model makes of the lab's image.
+class ModelCard : public Card {
+public:
+    ModelCard(LabState& lab, std::size_t model);
+
+private:
+    /// A number under its name.
+    struct Fact {
+        QLabel* name = nullptr;
+        QLabel* value = nullptr;
+
+        /// With no value, it hides.
+        void display(const QString& title, const QString& text, const QString& explanation) const;
+    };
+
+    QWidget* makeSecondModelButton();
+    void refresh();
+    QString hintFor(const Snapshot& snapshot) const;
+    void showReading(const Snapshot& snapshot, const LabReading& reading);
+    void showFacts(const Snapshot& snapshot, const LabReading& reading);
+
+    LabState& lab_;
+    std::size_t model_;
+    QLabel* name_;
+    QWidget* button_ = nullptr;
+    QLabel* answer_;
+    QLabel* confidence_;
+    QLabel* verdict_;
+    ClassBars* bars_;
+    Fact score_;
+    Fact h_;
+    Fact g_;
+    Fact entropy_;
+    Fact doubt_; ///< That of a PROSER or an evidential head.
+};
+
+} // namespace oodscope
