@@ -7,6 +7,11 @@ namespace {
 
 constexpr std::size_t nearest = 10;
 
+/// −log cos. Plain distances crowd together near a right angle, where the strangers of a wide model lie.
+float farnessOf(Neighbour neighbour) {
+    return -std::log(std::max(1 - neighbour.distance / 2, 0.02F));
+}
+
 /// Only the far side is of interest, and these distances are seldom symmetric.
 void standardise(std::vector<float>& distances) {
     constexpr float upperQuartileOfNormal = 0.6745F;
@@ -23,11 +28,11 @@ float meanDistance(std::span<const Neighbour> neighbours, const std::vector<bool
     std::size_t missing = nearest;
     for (const Neighbour& neighbour : neighbours) {
         if (missing > 0 && count[neighbour.point]) {
-            sum += std::sqrt(neighbour.distance);
+            sum += farnessOf(neighbour);
             --missing;
         }
     }
-    return (sum + static_cast<float>(missing) * std::sqrt(neighbours.back().distance)) / nearest;
+    return (sum + static_cast<float>(missing) * farnessOf(neighbours.back())) / nearest;
 }
 
 } // namespace
@@ -49,7 +54,7 @@ std::vector<float> isolationOf(const Points& points, const NeighbourGraph& graph
     const NeighbourGraph wide = nearestAmong(sample, counted, std::max(nearest, sample.size() / 50), control);
     std::vector<float> far(counted.size());
     for (std::size_t row = 0; row < far.size(); ++row) {
-        far[row] = std::sqrt(wide.of(row).back().distance);
+        far[row] = farnessOf(wide.of(row).back());
     }
     standardise(near);
     standardise(far);

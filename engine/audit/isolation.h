@@ -5,7 +5,7 @@
 namespace oodscope {
 
 inline constexpr std::size_t fewestPointsForIsolation = 30;
-inline constexpr float isolatedAbove = 3;
+inline constexpr float isolatedAbove = 2;
 
 /// How far each point lies from those that `count`, in robust standard deviations above what is usual for
 /// them. It is the larger of two: the distance to its nearest few, and to the nearest fiftieth of all, which

@@ -11,8 +11,8 @@ namespace {
 constexpr std::size_t mostRivals = 9;
 constexpr std::size_t mostAbsentRivals = 2;
 constexpr std::size_t rounds = 60;
-/// A class's own flips weigh as much as the overall rate once it has this many images.
-constexpr double imagesForOwnFlips = 200;
+/// How many images' weight the overall rate has against a class's own flips. The last means uniform noise.
+constexpr std::array poolings{50.0, 200.0, 800.0, 3200.0, 1e9};
 
 /// What speaks for a class: its logit, the logarithms of its votes and of its share, and its being absent
 /// from the labels.
@@ -56,14 +56,24 @@ public:
 
     void improve() {
         Newton newton;
+        Likelihoods likelihoods{};
         for (std::size_t image = 0; image + 1 < starts_.size(); ++image) {
-            weigh(candidatesOf(image), newton);
+            weigh(candidatesOf(image), newton, likelihoods);
         }
         step(newton);
+        // Flips between certain classes are believed only when they explain the labels clearly better.
+        constexpr double clearly = 3;
+        for (std::size_t choice = 0; choice < poolings.size(); ++choice) {
+            pooling_ =
+                likelihoods[choice] >= std::ranges::max(likelihoods) - clearly ? poolings[choice] : pooling_;
+        }
+
         countFlips();
     }
 
 private:
+    using Likelihoods = std::array<double, poolings.size()>; ///< Of the labels, as logarithms.
+
     struct Newton {
         Weights gradient{};
         std::array<Weights, kindsOfEvidence> curvature{};
@@ -99,18 +109,18 @@ private:
 
     /// The chance that an image of the candidate's class gets this label. The image itself is left out of the
     /// counts, or a lone mistake of the classifier's would vouch for itself.
-    double chanceOfLabel(const Candidate& candidate, std::int32_t label) const {
+    double chanceOfLabel(const Candidate& candidate, std::int32_t label, double pooling) const {
         if (candidate.isAbsent()) {
             return shares_[label];
         }
         const double overall = candidate.truth == label
                                    ? 1 - errorRate_
                                    : errorRate_ * shares_[label] / (1 - shares_[candidate.truth]);
-        return (std::max(0.0, flips_[candidate.flip] - candidate.posterior) + imagesForOwnFlips * overall) /
-               (std::max(0.0, truths_[candidate.truth] - candidate.posterior) + imagesForOwnFlips);
+        return (std::max(0.0, flips_[candidate.flip] - candidate.posterior) + pooling * overall) /
+               (std::max(0.0, truths_[candidate.truth] - candidate.posterior) + pooling);
     }
 
-    void weigh(std::span<Candidate> candidates, Newton& newton) const {
+    void weigh(std::span<Candidate> candidates, Newton& newton, Likelihoods& likelihoods) const {
         std::array<double, 1 + mostRivals + mostAbsentRivals> room{};
         const std::span priors = std::span(room).first(candidates.size());
         std::ranges::transform(candidates, priors.begin(), [this](const Candidate& candidate) {
@@ -119,10 +129,19 @@ private:
         const double largest = std::ranges::max(priors);
         double priorSum = 0;
         double posteriorSum = 0;
+        Likelihoods chances{};
+        const std::int32_t label = candidates.front().truth;
         for (auto prior = priors.begin(); Candidate& candidate : candidates) {
-            priorSum += * prior = std::exp(*prior - largest);
-            posteriorSum += candidate.posterior =
-                *prior++ * chanceOfLabel(candidate, candidates.front().truth);
+            *prior = std::exp(*prior - largest);
+            priorSum += *prior;
+            for (std::size_t choice = 0; choice < poolings.size(); ++choice) {
+                chances[choice] += *prior * chanceOfLabel(candidate, label, poolings[choice]);
+            }
+            candidate.posterior = *prior++ * chanceOfLabel(candidate, label, pooling_);
+            posteriorSum += candidate.posterior;
+        }
+        for (std::size_t choice = 0; choice < poolings.size(); ++choice) {
+            likelihoods[choice] += std::log(chances[choice]);
         }
         Weights mean{};
         for (auto prior = priors.begin(); Candidate& candidate : candidates) {
@@ -192,6 +211,7 @@ private:
     std::vector<std::size_t> starts_;
     Weights weights_ = usualWeights;
     double errorRate_ = 0.02;
+    double pooling_ = poolings.back();
     std::vector<double> flips_;  ///< Expected images, by true class and label.
     std::vector<double> truths_; ///< And by true class.
 };

@@ -118,14 +118,18 @@ std::vector<std::string> remarksOn(const Review& review, Finding finding, std::o
     std::vector<std::string> remarks;
     const bool isChecked = wasChecked(review, finding, scope);
     if (finding == Finding::Foreign && !isChecked) {
-        return {"Foreign images are counted in audit sets, against a threshold from an id set. Without both, "
-                "see the isolated images."};
+        return {"They are counted in an audit set, against a threshold from an id set. Without both, see the "
+                "isolated images."};
     }
     if (finding == Finding::Isolated && !review.audit->isolationNote.empty()) {
         return {review.audit->isolationNote};
     }
+    if (finding == Finding::Isolated && review.count(finding, scope) > 0) {
+        return {"These lie far from all other images, the farthest first. A few in a hundred do so in a "
+                "clean set too, so look before you drop them."};
+    }
     if (finding == Finding::Leak && !isChecked) {
-        return {"Leaks are copies in two sets. Add a second set to look for them."};
+        return {"Add a second set to look for copies in both."};
     }
     for (const SetView* set : review.setsIn(scope)) {
         const SetAudit& audit = review.audit->sets.at(set->id);
@@ -133,10 +137,11 @@ std::vector<std::string> remarksOn(const Review& review, Finding finding, std::o
             remarks.push_back(foreignRemark(*set, review.sets.at(set->id)));
         } else if (finding == Finding::LabelError && isAudited(*set)) {
             const std::string estimate =
-                audit.areLabelsChecked
-                    ? std::format(" With the less certain ones, about {} labels seem wrong.",
-                                  roundedText(audit.expectedLabelErrors))
-                    : "";
+                !audit.areLabelsChecked ? ""
+                : audit.expectedLabelErrors < 1.5
+                    ? " No label stands out as wrong."
+                    : std::format(" Weighing each by its doubt, about {} labels are wrong.",
+                                  roundedText(audit.expectedLabelErrors));
             remarks.push_back(set->name + ":" + estimate +
                               (audit.labelNote.empty() ? "" : " " + audit.labelNote));
         } else if (finding == Finding::ThinClass && !audit.thinClasses.empty()) {

@@ -152,6 +152,9 @@ private:
         const Finding leading =
             wasChecked(review, Finding::Foreign, scope) ? Finding::Foreign : Finding::LabelError;
         std::vector<std::string> remarks = remarksOn(review, current.value_or(leading), scope);
+        for (std::string& remark : remarks) {
+            remark.insert(0, current ? "" : std::string(infoOf(leading).title) + ". ");
+        }
         const bool hasImages = current && review.count(*current, scope) > 0;
         if (current && remarks.empty()) {
             remarks.emplace_back(hasImages ? infoOf(*current).summary : "There are none.");

@@ -102,7 +102,7 @@ public:
                 "errors: open a general model and fit a head.";
         } else if (indices.size() < set.counts.scored) {
             audit.labelNote =
-                std::format("{} images have no label, or too small a class, and were not checked.",
+                std::format("{} of its images have no label, or too small a class, and were not checked.",
                             set.counts.scored - indices.size());
         }
     }

@@ -113,7 +113,7 @@ private:
         stream_ << "</div>\n";
         for (const Finding finding : {Finding::Foreign, Finding::LabelError}) {
             for (const std::string& remark : remarksOn(review_, finding, {})) {
-                paragraph(remark);
+                paragraph(std::format("{}. {}", infoOf(finding).title, remark));
             }
         }
     }
