@@ -13,6 +13,8 @@
 #include <QMainWindow>
 #include <QMenu>
 
+#include <unordered_set>
+
 namespace oodscope {
 namespace {
 
@@ -39,7 +41,7 @@ class AuditPage : public AuditCard {
 public:
     explicit AuditPage(SharedState& state)
         : AuditCard(state, "audit", "Findings", AuditDepth::Checks), remarks_(makeParagraph()),
-          act_(makeButton(Look::Plain, {}, {})),
+          keys_(makeParagraph(Look::Caption)), act_(makeButton(Look::Plain, {}, {})),
           head_(makeButton(Look::Quiet, "Fit a head",
                            "Judge by linear heads that are cross-validated on these labels, in place of the "
                            "model’s own.")),
@@ -57,7 +59,7 @@ public:
         QHBoxLayout* below = makeRow({remarks_}, 12);
         below->setStretch(0, 1);
         below->addWidget(act_, 0, Qt::AlignTop);
-        QVBoxLayout* layout = makeColumn({nullptr});
+        QVBoxLayout* layout = makeColumn({keys_, nullptr});
         layout->insertLayout(0, makeTiles());
         layout->insertLayout(1, below);
         QWidget* content = makeScrolling(layout);
@@ -159,26 +161,33 @@ private:
         if (current && remarks.empty()) {
             remarks.emplace_back(hasImages ? infoOf(*current).summary : "There are none.");
         }
-        remarks.emplace_back(hasImages ? "K keeps the selected images, D drops them, R relabels them, and S "
-                                         "takes the suggested label."
-                             : current ? ""
-                                       : "Choose a count to see its images.");
+        keys_->setText(hasImages ? "K keeps the selected images, D drops them, R relabels them, and S takes "
+                                   "the suggested label."
+                       : current ? ""
+                                 : "Choose a count to see its images.");
         remarks_->setText(shownLines(remarks).trimmed());
         const bool isOfCopies = current == Finding::Duplicate || current == Finding::Leak;
         act_->setText(current == Finding::LabelError ? "Relabel all"
                       : isOfCopies                   ? "Drop the extra copies"
                                                      : "Drop all");
         introduce(act_, act_->objectName(), act_->text(),
-                  "Mark those that have no mark yet. It can be undone, and no file is touched.");
+                  "Mark the listed images that have no mark yet. It can be undone, and no file is touched.");
         act_->setVisible(hasImages);
     }
 
     void act() {
         const auto review = state().audit().review();
         if (const auto finding = state().audit().shown(); review && finding) {
-            state().workspace().mark([review, finding = *finding, scope = state().filter().set] {
-                return finding == Finding::LabelError ? relabelsFor(*review, scope)
-                                                      : dropsFor(*review, finding, scope);
+            state().workspace().mark([review, finding = *finding, filter = state().filter()] {
+                MarkEdits edits = finding == Finding::LabelError ? relabelsFor(*review, filter.set)
+                                                                 : dropsFor(*review, finding, filter.set);
+                std::unordered_set<std::string> listed;
+                for (const auto [set, index] :
+                     selectImages(*review->snapshot, filter, {}, review->threshold)) {
+                    listed.insert(homeOf(*review->snapshot->find(set)->images, index));
+                }
+                std::erase_if(edits, [&](const auto& edit) { return !listed.contains(edit.first); });
+                return edits;
             });
         }
     }
@@ -186,6 +195,7 @@ private:
     std::vector<FindingTile*> tiles_; ///< One for each finding, then the unreadable files.
     std::array<QToolButton*, decisionNames.size()> marked_{};
     QLabel* remarks_;
+    QLabel* keys_;
     QToolButton* act_;
     QToolButton* head_;
     LatestJob<std::shared_ptr<const PickedImages>> picking_;

@@ -2,7 +2,7 @@
 
 #include "ui/state/shared_state.h"
 
-#include <QWidget>
+#include <QFrame>
 
 class QComboBox;
 class QLineEdit;
@@ -10,7 +10,7 @@ class QLineEdit;
 namespace oodscope {
 
 /// Narrows the images by set, class, finding and name. It stays in sight while a class or a name is set.
-class FilterBar : public QWidget {
+class FilterBar : public QFrame {
 public:
     /// `toggle` is checkable, and shows it.
     FilterBar(SharedState& state, QAction* toggle);

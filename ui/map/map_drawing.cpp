@@ -49,12 +49,14 @@ int shadeOf(const MapRequest& request, const SetView& set, std::uint32_t index) 
         std::min<std::ptrdiff_t>(scoreSteps - 1, scoreSteps * higher / std::ssize(usual)));
 }
 
-QPointF middleOf(Dots dots) {
+/// Over the middle, and clear of most of them.
+QPointF topOf(Dots dots) {
     const auto middle = dots.begin() + std::ssize(dots) / 2;
     std::ranges::nth_element(dots, middle, {}, &ScatterRequest::Dot::x);
     const double x = middle->x;
-    std::ranges::nth_element(dots, middle, {}, &ScatterRequest::Dot::y);
-    return {x, middle->y};
+    const auto high = dots.begin() + std::ssize(dots) * 9 / 10;
+    std::ranges::nth_element(dots, high, {}, &ScatterRequest::Dot::y);
+    return {x, high->y};
 }
 
 void describeClasses(MapDrawing& drawing, const MapRequest& request, const std::map<int, Dots>& dotsOfClass) {
@@ -64,7 +66,7 @@ void describeClasses(MapDrawing& drawing, const MapRequest& request, const std::
             drawing.legend.push_back({name, classColour(label, request.isDark)});
         }
         if (label != noLabel && dotsOfClass.size() <= mostNamedClasses) {
-            drawing.names.emplace_back(name, middleOf(dots));
+            drawing.names.emplace_back(name, topOf(dots));
         }
     }
 }
@@ -85,14 +87,18 @@ MapDrawing drawMap(const MapRequest& request) {
     std::map<int, Dots> dotsOfClass;
     for (const SetView* set : sets) {
         const std::vector<std::uint32_t>& nodes = request.audit->sets.at(set->id).node;
-        std::map<int, Dots> dotsOfShade;
+        // Those that the model puts in another class come last, or that class would cover them.
+        std::map<std::pair<bool, int>, Dots> dotsOfShade;
         for (std::uint32_t index = 0; index < nodes.size(); ++index) {
             if (set->isScored(index)) {
                 const MapPoint place = (*request.audit->map)[nodes[index]];
-                dotsOfShade[shadeOf(request, *set, index)].push_back({index, place.x, place.y});
+                const bool isAstray = request.colouring == MapColouring::Class &&
+                                      set->labelOf(index) != set->columns->predicted[index];
+                dotsOfShade[{isAstray, shadeOf(request, *set, index)}].push_back({index, place.x, place.y});
             }
         }
-        for (auto& [shade, dots] : dotsOfShade) {
+        for (auto& [kind, dots] : dotsOfShade) {
+            const int shade = kind.second;
             if (request.colouring == MapColouring::Class) {
                 std::ranges::copy(dots, std::back_inserter(dotsOfClass[shade]));
             }

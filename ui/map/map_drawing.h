@@ -27,7 +27,7 @@ struct MapDrawing {
     ScatterRequest dots;
     ScatterRaster raster;
     std::vector<LegendEntry> legend;
-    /// Coloured by class, when they are few: each one's name, at its middle.
+    /// Coloured by class, when they are few: each one's name, and the point that it stands on.
     std::vector<std::pair<QString, QPointF>> names;
 };
 

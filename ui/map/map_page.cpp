@@ -75,9 +75,9 @@ private:
 
     void drawData(QPainter& painter) override {
         painter.drawImage(area(), drawn_.raster.image);
-        for (const auto& [name, middle] : drawn_.names) {
+        for (const auto& [name, foot] : drawn_.names) {
             const QSizeF size = painter.fontMetrics().size(0, name) + QSize(10, 4);
-            drawTag(painter, pixelOf(middle.x(), middle.y()) - QPointF(size.width(), size.height()) / 2, name,
+            drawTag(painter, pixelOf(foot.x(), foot.y()) - QPointF(size.width() / 2, size.height() + 2), name,
                     colours().text, faded(colours().surface, 0.75F));
         }
     }
