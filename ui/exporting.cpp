@@ -46,6 +46,7 @@ void write(Export what, Shown shown, const std::filesystem::path& file) {
         exportThreshold(snapshot, shown.goal, file);
         return;
     }
+    checkIsNoInput(snapshot, file);
     if (what == Export::Kept || what == Export::CleanCopy) {
         const Review review = reviewOf(shown.snapshot, nullptr, shown.marks, std::nullopt);
         what == Export::Kept ? exportKept(review, file) : exportCleanCopy(review, file, {shown.stop});

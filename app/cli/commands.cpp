@@ -24,7 +24,7 @@ namespace oodscope {
 namespace {
 
 /// The summary is out first, since a file may be standard output too.
-void writeFiles(const Findings& findings, const OutputFiles& files) {
+void writeFiles(const Findings& findings, const OutputFiles& files, const Marks& newMarks = {}) {
     std::cout.flush();
     if (!files.csv.empty()) {
         exportCsv(*findings.snapshot,
@@ -42,8 +42,8 @@ void writeFiles(const Findings& findings, const OutputFiles& files) {
         Setup setup = *findings.snapshot->setup;
         setup.goal = *findings.goal;
         Workspace workspace(files.workspace, Workspace::Mode::OpenOrCreate);
-        workspace.save(setup);
-        workspace.addMarks(findings.review ? *findings.review->marks : Marks());
+        workspace.takeOver(setup);
+        workspace.addMarks(newMarks);
     }
     if (!files.report.empty()) {
         exportReport(findings, files.report);
@@ -68,6 +68,13 @@ ResultOptions forSecondModel(ResultOptions options) {
 /// For paused sessions. The first has been given its model and folders; the second, if any, its model.
 void scoreAndReport(Session& session, Session* second, const ResultOptions& options, Marks marks = {}) {
     deriveSets(session, options.derivations);
+    checkFilesAgainst(*settled(session), options.files);
+    Marks saved;
+    if (std::filesystem::exists(options.files.workspace)) {
+        saved = Workspace(options.files.workspace, Workspace::Mode::OpenOrCreate)
+                    .marksUnder(*settled(session)->setup);
+        applyEdits(marks, {saved.begin(), saved.end()});
+    }
     prepareIssues(session, options);
     Evaluation evaluation(session, options);
     std::optional<Evaluation> secondEvaluation;
@@ -84,7 +91,9 @@ void scoreAndReport(Session& session, Session* second, const ResultOptions& opti
     if (findings.review) {
         printIssues(std::cout, *findings.review);
     }
-    writeFiles(findings, options.files);
+    Marks newMarks = findings.review ? *findings.review->marks : Marks();
+    std::erase_if(newMarks, [&](const auto& entry) { return saved.contains(entry.first); });
+    writeFiles(findings, options.files, newMarks);
     if (options.issues.mostExcess) {
         checkGate(*findings.review, *options.issues.mostExcess);
     }
@@ -148,6 +157,7 @@ void run(const ApplyCommand& command) {
     session.applyRule(rule);
     settled(session);
     addPaths(session, {command.folder}, Role::Audit);
+    checkFilesAgainst(*settled(session), command.files);
     const SnapshotPtr snapshot = finish(session, [&](const Snapshot& now) {
         if (const std::string& reason = now.scores[now.chosenScore].unavailable; !reason.empty()) {
             throw InputError(std::format("The score of {} is not available. {}", rule->name, reason));

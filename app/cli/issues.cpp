@@ -5,7 +5,6 @@
 #include "core/review_text.h"
 #include "core/setup.h"
 #include "pipeline/audit.h"
-#include "pipeline/audit_export.h"
 
 #include <format>
 #include <iostream>
@@ -28,7 +27,26 @@ void printWorstLabels(std::ostream& stream, const Review& review) {
     }
 }
 
+bool beatsChance(const Snapshot& snapshot) {
+    return std::ranges::any_of(snapshot.sets, [&](const SetView& set) {
+        return set.calibration &&
+               isClearlyAboveChance(set.calibration->accuracy, snapshot.classNames->size());
+    });
+}
+
+/// Or a list that nothing was taken from would pass for a clean one.
+void requireCheck(const Review& review, Finding finding, const std::string& flag) {
+    if (!wasChecked(review, finding, {})) {
+        const std::vector<std::string> remarks = remarksOn(review, finding, {});
+        throw InputError(flag + " has nothing to go by. " +
+                         (remarks.empty() ? "The sets do not allow that check." : remarks.front()));
+    }
+}
+
 void printMarks(std::ostream& stream, const Review& review) {
+    if (review.strayMarks > 0) {
+        stream << remarkOnStrayMarks(review) << '\n';
+    }
     for (const SetView& set : review.snapshot->sets) {
         if (const auto [keep, drop, relabel] = review.sets.at(set.id).marked; keep + drop + relabel > 0) {
             stream << printable(std::format("{}: {} marked keep, {} dropped, {} relabelled.", set.name, keep,
@@ -49,23 +67,31 @@ void prepareIssues(Session& session, const ResultOptions& options) {
     if (issues.mostExcess && !(has(Role::Audit) && (has(Role::Id) || snapshot->rule))) {
         throw InputError("--max-excess holds an audit set against ID images. Give --audit and --id.");
     }
-    if (!options.files.cleanCopy.empty()) {
-        checkCleanCopyFolder(*snapshot, options.files.cleanCopy);
+    // Another head is another scale, which a number or a gate that was set for the model's own must not meet.
+    const bool isCalledFor = !issues.fitsHead && options.wantsIssues() && !issues.mostExcess &&
+                             !std::holds_alternative<FixedCut>(options.goal) && !options.acceptsMapping &&
+                             options.files.threshold.empty() && hasOtherClassesThanModel(*snapshot);
+    if (!issues.fitsHead.value_or(isCalledFor)) {
+        session.chooseHead(false);
+        return;
     }
-    const bool isCalledFor = options.wantsIssues() && !options.acceptsMapping &&
-                             options.files.threshold.empty() && !snapshot->rule &&
-                             hasOtherClassesThanModel(*snapshot);
-    if (isCalledFor && !issues.fitsHead) {
+    if (!options.files.threshold.empty()) {
+        throw InputError("--export-threshold needs the model's own head. Give --own-head.");
+    }
+    if (isCalledFor) {
         std::cerr << "The labels are not the model's classes, so a head is fitted on them. --own-head "
                      "prevents that.\n";
     }
-    const bool fitsHead = issues.fitsHead.value_or(wantsHead(*snapshot) || isCalledFor);
-    if (fitsHead && !options.files.threshold.empty()) {
-        throw InputError("--export-threshold needs the model's own head. Give --own-head.");
+    session.chooseHead(true);
+    const SnapshotPtr fitted = finish(session, [](const Snapshot&) {});
+    if (!fitted->isHeadFitted && !isCalledFor) {
+        throw InputError(fitted->setup->whyNoHead);
     }
-    session.chooseHead(fitsHead);
-    if (fitsHead) {
-        finish(session, [](const Snapshot&) {});
+    if (isCalledFor && !(fitted->isHeadFitted && beatsChance(*fitted))) {
+        std::cerr << printable(fitted->isHeadFitted ? "The head cannot tell them apart."
+                                                    : fitted->setup->whyNoHead)
+                  << " So the model keeps its own.\n";
+        session.chooseHead(false);
     }
 }
 
@@ -88,10 +114,14 @@ std::shared_ptr<const Review> reviewFor(const Findings& findings, const ResultOp
     std::ranges::stable_partition(
         drops, [](Finding finding) { return finding != Finding::Duplicate && finding != Finding::Leak; });
     for (const Finding finding : drops) {
-        applyEdits(marks, dropsFor(review(), finding, {}));
+        const Review now = review();
+        requireCheck(now, finding, "--drop " + std::string(infoOf(finding).key));
+        applyEdits(marks, dropsFor(now, finding, {}));
     }
     if (options.issues.relabels) {
-        applyEdits(marks, relabelsFor(review(), {}));
+        const Review now = review();
+        requireCheck(now, Finding::LabelError, "--relabel");
+        applyEdits(marks, relabelsFor(now, {}));
     }
     return std::make_shared<const Review>(review());
 }
@@ -129,9 +159,9 @@ void printIssues(std::ostream& stream, const Review& review) {
 void checkGate(const Review& review, double mostExcess) {
     for (const SetView& set : review.snapshot->sets) {
         const std::optional<double> byChance = review.sets.at(set.id).foreignByChance;
-        if (set.role == Role::Audit && !byChance) {
+        if (set.role == Role::Audit && (!byChance || set.counts.failed > set.counts.scored)) {
             throw InputError("--max-excess cannot judge " + set.name +
-                             ": there is no threshold, or none of its images could be read.");
+                             ": there is no threshold, or most of its files cannot be read.");
         }
         const std::size_t flagged = review.count(Finding::Foreign, set.id);
         if (const double excess =

@@ -2,6 +2,7 @@
 
 #include "app/cli/waiting.h"
 #include "core/error.h"
+#include "pipeline/audit_export.h"
 #include "pipeline/threshold.h"
 
 #include <numeric>
@@ -111,6 +112,15 @@ void checkFiles(const OutputFiles& outputs, std::initializer_list<fs::path> inpu
                 throw InputError(flag + " would replace " + input.string() + ", which is an input.");
             }
         }
+    }
+}
+
+void checkFilesAgainst(const Snapshot& snapshot, const OutputFiles& outputs) {
+    for (const fs::path& file : {outputs.csv, outputs.json, outputs.report, outputs.kept}) {
+        checkIsNoInput(snapshot, file);
+    }
+    if (!outputs.cleanCopy.empty()) {
+        checkCleanCopyFolder(snapshot, outputs.cleanCopy);
     }
 }
 

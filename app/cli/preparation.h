@@ -8,6 +8,9 @@ namespace oodscope {
 /// No two outputs may be one file, and none may replace an input.
 void checkFiles(const OutputFiles& outputs, std::initializer_list<std::filesystem::path> inputs);
 
+/// The same for the images, and for what a workspace has brought.
+void checkFilesAgainst(const Snapshot& snapshot, const OutputFiles& outputs);
+
 /// For a paused session that has been given its model and folders.
 void deriveSets(Session& session, const Derivations& derivations);
 

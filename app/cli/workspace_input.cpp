@@ -59,6 +59,11 @@ Marks restoreWorkspace(Session& session, ScoreCommand& command) {
     }
     takeUnstated(command, setup);
     RunSetup& run = *setup.run;
+    const std::string storedHash = run.hash;
+    command.results.issues.fitsHead = command.results.issues.fitsHead.value_or(run.wantsHead);
+    if (!command.labels.empty()) {
+        setup.labelFile.clear();
+    }
     run.useCache = command.model.useCache;
     if (command.model.preprocessing != PreprocessingChoices()) {
         run.preprocessing = command.model.preprocessing.over(run.preprocessing);
@@ -77,7 +82,14 @@ Marks restoreWorkspace(Session& session, ScoreCommand& command) {
         throw InputError("The set " + set.name + " is no longer in " + set.root.string() +
                          ". Say where it is with --moved-to.");
     }
-    settled(session);
+    if (ResultOptions& results = command.results; settled(session)->setup->run->hash != storedHash) {
+        if (std::holds_alternative<FixedCut>(results.goal) && !command.flags.contains("--threshold")) {
+            results.goal = {};
+        }
+        if (!command.flags.contains("--temperature")) {
+            results.temperature = {};
+        }
+    }
     return *workspace.marks();
 }
 

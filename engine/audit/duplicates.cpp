@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 namespace oodscope {
 namespace {
@@ -75,6 +76,21 @@ bool agreeOnAverage(const Grid& one, const Grid& other, Tolerance tolerance) {
            std::min(tolerance.noise + tolerance.ofContrast * contrast, 0.5F * contrast + 0.5F);
 }
 
+int shortestSideOf(PixelSize one, PixelSize other) {
+    return std::min({one.width, one.height, other.width, other.height});
+}
+
+/// Cells to a pixel.
+float finenessOf(int side, PixelSize one, PixelSize other) {
+    return std::min(static_cast<float>(side) / static_cast<float>(shortestSideOf(one, other)), 2.0F);
+}
+
+/// Pictures of one size were not resampled, and a fixed camera gives one size.
+Tolerance lumaTolerance(int side, PixelSize one, PixelSize other) {
+    const float fineness = finenessOf(side, one, other);
+    return {4.5F + 30 * fineness, one != other ? 0.03F + 0.8F * fineness : 0.4F * fineness};
+}
+
 /// Disjoint sets, each named by its first member.
 class Groups {
 public:
@@ -118,18 +134,14 @@ std::vector<std::uint32_t> joinExactCopies(std::span<const ImageMeasures* const>
 } // namespace
 
 bool areNearCopies(const ImageMeasures& one, const ImageMeasures& other) {
-    const auto pixels =
-        static_cast<float>(std::min({one.size.width, one.size.height, other.size.width, other.size.height}));
-    // Pictures of one size were not resampled, and a fixed camera gives one size.
     const bool isResized = one.size != other.size;
     for (int side = coarseSide; side <= ImageMeasures::side; side *= 2) {
-        const float fineness = std::min(static_cast<float>(side) / pixels, 2.0F); // Cells to a pixel.
+        const float fineness = finenessOf(side, one.size, other.size);
         const Grid luma(one.luma, side);
         const Grid otherLuma(other.luma, side);
         const Tolerance ofMean{1.2F + 6 * fineness, isResized ? 0.015F + 0.3F * fineness : 0.09F * fineness};
-        const Tolerance ofLuma{4.5F + 30 * fineness, isResized ? 0.03F + 0.8F * fineness : 0.4F * fineness};
         if ((side == coarseSide && !agreeOnAverage(luma, otherLuma, ofMean)) ||
-            !agreeEverywhere(luma, otherLuma, ofLuma)) {
+            !agreeEverywhere(luma, otherLuma, lumaTolerance(side, one.size, other.size))) {
             return false;
         }
         for (std::size_t plane = 0; side <= ImageMeasures::colourSide && plane < one.chroma.size(); ++plane) {
@@ -142,9 +154,26 @@ bool areNearCopies(const ImageMeasures& one, const ImageMeasures& other) {
     return true;
 }
 
+int sideForCloserLook(PixelSize one, PixelSize other) {
+    constexpr int pixelsPerCell = 4;
+    const int side = std::min(256, shortestSideOf(one, other) / pixelsPerCell);
+    return side < 2 * ImageMeasures::side ? 0 : side;
+}
+
+bool agreeCloseUp(std::span<const std::uint8_t> one, PixelSize size, std::span<const std::uint8_t> other,
+                  PixelSize otherSize) {
+    const int side = sideForCloserLook(size, otherSize);
+    // The worst of so many cells is worse than that of a thousand.
+    constexpr float slack = 1.5F;
+    const Tolerance tolerance = lumaTolerance(side, size, otherSize);
+    return agreeEverywhere({one, side}, {other, side},
+                           {slack * tolerance.noise, slack * tolerance.ofContrast});
+}
+
 std::vector<std::uint32_t> groupCopies(std::span<const ImageMeasures* const> images,
-                                       const JobControl& control) {
+                                       const CloserLook& confirm, const JobControl& control) {
     constexpr std::size_t candidates = 8;
+    constexpr int mostRefusals = 3; // A closer look decodes both files.
     constexpr std::size_t dimensions = std::size_t{coarseSide} * coarseSide;
     constexpr float widestGap = 25; // In grey levels, over the coarse cells. It only saves time.
     Groups groups(images.size());
@@ -159,17 +188,34 @@ std::vector<std::uint32_t> groupCopies(std::span<const ImageMeasures* const> ima
                                [](float level) { return level - 128; });
         points.rows.push_back(row);
     }
-    const NeighbourGraph graph = neighbourGraph(points, candidates, control.part(0, 0.8));
-    for (std::size_t point = 0; point < points.size(); ++point) {
-        if (point % pointsPerBlock == 0) {
-            control.part(0.8, 1).reach(point, points.size());
-        }
-        for (const Neighbour& neighbour : graph.of(point)) {
+    const NeighbourGraph graph = neighbourGraph(points, candidates, control.part(0, 0.7));
+    std::set<std::pair<std::uint32_t, std::uint32_t>> tried;
+    std::vector<int> refusals(images.size());
+    // The nearest first, so that most of the others are in its group by the time that their turn comes.
+    for (std::size_t rank = 0; rank < graph.degree; ++rank) {
+        std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs;
+        for (std::size_t point = 0; point < points.size(); ++point) {
+            const Neighbour& neighbour = graph.of(point)[rank];
             const std::uint32_t one = distinct[point];
             const std::uint32_t other = distinct[neighbour.point];
-            if (neighbour.distance <= dimensions * widestGap * widestGap &&
-                groups.firstOf(one) != groups.firstOf(other) && areNearCopies(*images[one], *images[other])) {
+            if (neighbour.distance <= dimensions * widestGap * widestGap && refusals[one] < mostRefusals &&
+                groups.firstOf(one) != groups.firstOf(other) && areNearCopies(*images[one], *images[other]) &&
+                tried.insert(std::minmax(one, other)).second) {
+                pairs.emplace_back(one, other);
+            }
+        }
+        std::vector<char> areCopies(pairs.size());
+#pragma omp parallel for schedule(dynamic)
+        for (std::size_t pair = 0; pair < pairs.size(); ++pair) {
+            areCopies[pair] =
+                !control.stop.stop_requested() && confirm(pairs[pair].first, pairs[pair].second) ? 1 : 0;
+        }
+        control.part(0.7, 1).reach(rank + 1, graph.degree);
+        for (auto isCopy = areCopies.begin(); const auto& [one, other] : pairs) {
+            if (*isCopy++ != 0) {
                 groups.join(one, other);
+            } else {
+                ++refusals[one];
             }
         }
     }

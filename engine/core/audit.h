@@ -31,7 +31,7 @@ struct SetAudit {
 };
 
 struct DuplicateGroup {
-    std::vector<ImageRef> images; ///< The best first: no label error, then the most pixels and bytes.
+    std::vector<ImageRef> images; ///< The best first: the likeliest label, then the most pixels and bytes.
     bool isExact = false;         ///< Pixel for pixel.
 };
 

@@ -26,9 +26,13 @@ using Marks = std::unordered_map<std::string, Mark>;
 /// With no mark, the image's is taken away.
 using MarkEdits = std::vector<std::pair<std::string, std::optional<Mark>>>;
 
+inline const std::filesystem::path& homeOf(const ImageList& list) {
+    return list.formerRoot.empty() ? list.root : list.formerRoot;
+}
+
 /// The path that an image is known by, in marks and in the cache. It stays when its folder moves.
 inline std::filesystem::path homeOf(const ImageList& list, std::size_t index) {
-    return (list.formerRoot.empty() ? list.root : list.formerRoot) / list.paths[index];
+    return homeOf(list) / list.paths[index];
 }
 
 /// Null for none.

@@ -1,5 +1,7 @@
 #include "core/review.h"
 
+#include "core/setup.h"
+
 namespace oodscope {
 
 FindingSet Review::findingsOf(const SetView& set, std::size_t index) const {
@@ -65,17 +67,25 @@ std::vector<ImageRef> Review::imagesWith(Finding finding, std::optional<SetId> s
 }
 
 std::string labelNameOf(const Snapshot& snapshot, const SetView& set, std::int32_t classIndex) {
-    const auto folder = std::ranges::find(set.classOfFolder, classIndex);
-    return folder == set.classOfFolder.end() ? (*snapshot.classNames)[classIndex]
-                                             : set.images->folders[folder - set.classOfFolder.begin()];
+    const std::vector<std::int32_t>& classOfName =
+        set.fileLabels ? snapshot.setup->writtenLabels.at(set.id).classOfName : set.classOfFolder;
+    const auto name = std::ranges::find(classOfName, classIndex);
+    return name == classOfName.end() ? (*snapshot.classNames)[classIndex]
+                                     : labelNamesOf(snapshot, set)[name - classOfName.begin()];
+}
+
+const std::vector<std::string>& labelNamesOf(const Snapshot& snapshot, const SetView& set) {
+    return set.fileLabels ? snapshot.setup->writtenLabels.at(set.id).names : set.images->folders;
+}
+
+std::int32_t givenNameOf(const Snapshot& snapshot, const SetView& set, std::size_t index) {
+    return (set.fileLabels ? snapshot.setup->writtenLabels.at(set.id).nameOfImage
+                           : set.images->folderOf)[index];
 }
 
 std::string givenLabelOf(const Snapshot& snapshot, const SetView& set, std::size_t index) {
-    if (set.fileLabels) {
-        return set.labelOf(index) == noLabel ? "" : (*snapshot.classNames)[set.labelOf(index)];
-    }
-    const std::int32_t folder = set.images->folderOf[index];
-    return folder == ImageList::noFolder ? "" : set.images->folders[folder];
+    const std::int32_t name = givenNameOf(snapshot, set, index);
+    return name == noLabel ? "" : labelNamesOf(snapshot, set)[name];
 }
 
 } // namespace oodscope

@@ -9,7 +9,9 @@ namespace oodscope {
 struct SetReview {
     std::array<std::size_t, allFindings.size()> found{};
     std::array<std::size_t, decisionNames.size()> marked{};
-    /// Both for audit sets only.
+    /// The rest is for audit sets only.
+    std::size_t different = 0; ///< Its images, and its flagged ones, with copies counted once.
+    std::size_t differentFlagged = 0;
     std::optional<double> foreignByChance;
     std::optional<ForeignShare> foreignShare;
 };
@@ -21,6 +23,7 @@ struct Review {
     std::shared_ptr<const Marks> marks; ///< Never null.
     std::optional<double> threshold;
     std::map<SetId, SetReview> sets;
+    std::size_t strayMarks = 0; ///< On files that are not among the scored images.
 
     /// The first two are for scored images.
     FindingSet findingsOf(const SetView& set, std::size_t index) const;
@@ -36,15 +39,24 @@ struct Review {
     std::vector<const SetView*> setsIn(std::optional<SetId> scope) const;
 };
 
+/// A quarter of the way from guessing to being always right.
+inline bool isClearlyAboveChance(double accuracy, std::size_t classes) {
+    const double chance = 1 / static_cast<double>(classes);
+    return accuracy >= chance + 0.25 * (1 - chance);
+}
+
 /// Outliers are known to be foreign, so they are neither checked nor handed on. They can still leak.
 inline bool isAudited(const SetView& set) {
     return set.role != Role::Ood;
 }
 
-/// A class as the set's own labels spell it: its sub-folder, where it has one.
-std::string labelNameOf(const Snapshot& snapshot, const SetView& set, std::int32_t classIndex);
-
-/// The image's label in that spelling, or its sub-folder where that is no class. Empty for none.
+/// The set's labels as they are written, whether they are classes or not: its sub-folders, or a label file's
+/// words.
+const std::vector<std::string>& labelNamesOf(const Snapshot& snapshot, const SetView& set);
+/// An image's place among those, or noLabel; and its label, or an empty text.
+std::int32_t givenNameOf(const Snapshot& snapshot, const SetView& set, std::size_t index);
 std::string givenLabelOf(const Snapshot& snapshot, const SetView& set, std::size_t index);
+/// A class in that spelling, where the set has one for it.
+std::string labelNameOf(const Snapshot& snapshot, const SetView& set, std::int32_t classIndex);
 
 } // namespace oodscope

@@ -16,6 +16,10 @@ std::string foreignRemark(const SetView& set, const SetReview& review) {
                                    groupedText(set.counts.scored));
     text += review.foreignByChance ? ", and chance would flag " + roundedText(*review.foreignByChance) + "."
                                    : ".";
+    if (review.differentFlagged != review.found.front()) {
+        text += std::format(" Counting copies once, it is {} of {}.", groupedText(review.differentFlagged),
+                            groupedText(review.different));
+    }
     if (const auto& share = review.foreignShare; share && share->isBeyondChance()) {
         text += std::format(
             " Low scores are in excess: about {:.1f} % of the set is foreign, and at least {:.1f} %.",
@@ -155,6 +159,13 @@ std::vector<std::string> remarksOn(const Review& review, Finding finding, std::o
     return remarks;
 }
 
+std::string remarkOnStrayMarks(const Review& review) {
+    return review.strayMarks == 0
+               ? ""
+               : "Marks on files that are not among these images: " + groupedText(review.strayMarks) +
+                     ". They stay in the workspace.";
+}
+
 std::string reasonFor(const Review& review, Finding finding, const SetView& set, std::size_t index) {
     if (finding == Finding::Foreign) {
         return "below the threshold";
@@ -168,8 +179,12 @@ std::string reasonFor(const Review& review, Finding finding, const SetView& set,
                            (*review.snapshot->classNames)[audit.suggested[index]]);
     case Finding::Duplicate: {
         const DuplicateGroup& group = review.audit->groups[audit.group[index]];
-        return std::format("group {}: {} {} copies", audit.group[index] + 1, group.images.size(),
-                           group.isExact ? "exact" : "near");
+        const bool isDisputed = std::ranges::any_of(group.images, [&](ImageRef other) {
+            return other.set == set.id && givenNameOf(*review.snapshot, set, other.index) !=
+                                              givenNameOf(*review.snapshot, set, index);
+        });
+        return std::format("group {}: {} {} copies{}", audit.group[index] + 1, group.images.size(),
+                           group.isExact ? "exact" : "near", isDisputed ? ", whose labels differ" : "");
     }
     case Finding::Leak:
         return "also in " + otherSetsOf(review, review.audit->groups[audit.group[index]], set.id);

@@ -15,6 +15,9 @@ std::string asideOn(const Review& review, Finding finding, std::optional<SetId> 
 /// Sentences on what the count means, or on why there is none. May be empty.
 std::vector<std::string> remarksOn(const Review& review, Finding finding, std::optional<SetId> scope);
 
+/// Empty when there are none. It needs no audit.
+std::string remarkOnStrayMarks(const Review& review);
+
 /// What is held against one image, such as "likely dog (98 %)".
 std::string reasonFor(const Review& review, Finding finding, const SetView& set, std::size_t index);
 

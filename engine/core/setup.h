@@ -50,6 +50,15 @@ struct SetSetup {
     bool operator==(const SetSetup&) const = default;
 };
 
+/// A label file's own words for the images of one set.
+struct WrittenLabels {
+    std::vector<std::string> names;
+    std::vector<std::int32_t> nameOfImage; ///< Into `names`, or noLabel.
+    std::vector<std::int32_t> classOfName;
+
+    bool operator==(const WrittenLabels&) const = default;
+};
+
 /// What was opened and chosen: all that it takes to get a session's results again.
 struct Setup {
     /// Stands for one piece of work. Closing everything, or opening the demo in its place, starts another.
@@ -65,6 +74,10 @@ struct Setup {
     Temperature temperature;
     int bins = 15;
     ThresholdGoal goal; ///< A session has none, so whoever saves the setup fills it in.
+
+    /// These two follow from the rest, and are not stored.
+    std::map<SetId, WrittenLabels> writtenLabels;
+    std::string whyNoHead; ///< Once fitting one has failed.
 
     bool operator==(const Setup&) const = default;
 };

@@ -15,6 +15,11 @@ namespace {
 /// Blur is judged at the size at which a model sees an image, whatever the camera's.
 constexpr int longestSide = 256;
 
+/// Only for reading.
+cv::Mat viewOf(const Picture& picture) {
+    return images::matOf(const_cast<Picture&>(picture));
+}
+
 cv::Mat resized(const cv::Mat& image, cv::Size size) {
     cv::Mat result;
     const bool shrinks = size.width <= image.cols && size.height <= image.rows;
@@ -112,9 +117,7 @@ ImageMeasures measure(const Picture& picture) {
     const auto scaled = [scale](int side) {
         return std::max(1, static_cast<int>(std::lround(side * scale)));
     };
-    // It is only read.
-    const cv::Mat rgb =
-        resized(images::matOf(const_cast<Picture&>(picture)), {scaled(width), scaled(height)});
+    const cv::Mat rgb = resized(viewOf(picture), {scaled(width), scaled(height)});
     cv::Mat grey;
     cv::cvtColor(rgb, grey, cv::COLOR_RGB2GRAY);
 
@@ -122,6 +125,13 @@ ImageMeasures measure(const Picture& picture) {
     measureLevels(grey, measures);
     measureSquare(rgb, measures);
     return measures;
+}
+
+std::vector<std::uint8_t> greySquareOf(const Picture& picture, int side) {
+    images::prepareOpenCv();
+    cv::Mat grey;
+    cv::cvtColor(resized(viewOf(picture), {side, side}), grey, cv::COLOR_RGB2GRAY);
+    return {grey.ptr(), grey.ptr() + grey.total()};
 }
 
 std::string encodeJpeg(Picture picture) {

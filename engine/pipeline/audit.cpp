@@ -96,7 +96,8 @@ std::string auditBasisOf(const Snapshot& snapshot) {
         std::ranges::any_of(snapshot.sets, isWaiting)) {
         return {};
     }
-    KeyMaker key(snapshot.model->hash + describe(snapshot.model->preprocessing));
+    KeyMaker key(snapshot.model->hash + describe(snapshot.model->preprocessing) +
+                 (snapshot.labelOffer ? "offer" : ""));
     for (const SetView& set : snapshot.sets) {
         key.add(std::span(labelTableOf(set)));
         key.add(std::span(&set.role, 1));

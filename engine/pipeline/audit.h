@@ -27,7 +27,7 @@ MarkEdits dropsFor(const Review& review, Finding finding, std::optional<SetId> s
 /// The marks that give each unmarked label error its suggested class.
 MarkEdits relabelsFor(const Review& review, std::optional<SetId> scope);
 
-/// Whether most images that seem to have a class have none of the model's, and a head could be fitted.
+/// Whether most of the labels that a head would learn from are none of the model's classes.
 bool hasOtherClassesThanModel(const Snapshot& snapshot);
 
 struct NearImage {

@@ -40,9 +40,13 @@ void weighForeign(Review& review) {
         set.foreignByChance = followsRule
                                   ? (1 - *snapshot.rule->idKept) * static_cast<double>(verdicts.scored)
                                   : verdicts.expectedByChance;
+        const std::vector<double> scores =
+            distinctScores(review, [&](const SetView& any) { return any.id == verdicts.set; });
+        set.different = scores.size();
+        set.differentFlagged =
+            static_cast<std::size_t>(std::ranges::lower_bound(scores, *review.threshold) - scores.begin());
         if (!idScores.empty()) {
-            set.foreignShare = estimateForeignShare(
-                idScores, distinctScores(review, [&](const SetView& any) { return any.id == verdicts.set; }));
+            set.foreignShare = estimateForeignShare(idScores, scores);
         }
     }
 }
@@ -54,13 +58,15 @@ bool isExtraCopy(const Review& review, Finding finding, ImageRef image) {
         const Role role = snapshot.find(id)->role;
         return std::tuple(role == Role::Ood, role, id);
     };
+    const std::filesystem::path home = homeOf(*snapshot.find(image.set)->images, image.index);
     bool comesEarlier = true;
     return std::ranges::any_of(
         review.audit->groups[review.audit->sets.at(image.set).group[image.index]].images,
         [&](ImageRef other) {
             comesEarlier &= other != image;
             const SetView& set = *snapshot.find(other.set);
-            if (other == image || !review.isKept(set, other.index)) {
+            // One file may lie in two sets.
+            if (homeOf(*set.images, other.index) == home || !review.isKept(set, other.index)) {
                 return false;
             }
             const bool isChosen = review.markOf(set, other.index) != nullptr;
@@ -90,6 +96,7 @@ Review reviewOf(SnapshotPtr snapshot, std::shared_ptr<const Audit> audit, std::s
                   marks ? std::move(marks) : std::make_shared<const Marks>(),
                   threshold,
                   {}};
+    std::unordered_set<const Mark*> placed;
     for (const SetView& set : review.snapshot->sets) {
         SetReview& counts = review.sets[set.id];
         for (const std::uint32_t index : scoredImagesOf(*set.columns)) {
@@ -98,10 +105,12 @@ Review reviewOf(SnapshotPtr snapshot, std::shared_ptr<const Audit> audit, std::s
                 counts.found[kind] += findings.has(allFindings[kind].finding) ? 1 : 0;
             }
             if (const Mark* mark = review.markOf(set, index)) {
+                placed.insert(mark);
                 ++counts.marked[static_cast<std::size_t>(mark->decision)];
             }
         }
     }
+    review.strayMarks = review.marks->size() - placed.size();
     if (review.audit && threshold) {
         weighForeign(review);
     }
@@ -124,20 +133,20 @@ MarkEdits relabelsFor(const Review& review, std::optional<SetId> scope) {
 }
 
 bool hasOtherClassesThanModel(const Snapshot& snapshot) {
+    const auto isReference = [](const SetView& set) { return set.role == Role::Fit || set.role == Role::Id; };
+    const bool hasReference = std::ranges::any_of(snapshot.sets, isReference);
     std::size_t classed = 0;
     std::size_t matched = 0;
     for (const SetView& set : snapshot.sets) {
-        const std::vector<std::string>& folders = set.images->folders;
-        if (!isAudited(set) || (!set.fileLabels && (folders.size() < 2 || areNoClasses(folders)))) {
+        const std::vector<std::string>& names = labelNamesOf(snapshot, set);
+        const bool wouldTeach = hasReference ? isReference(set) : isAudited(set);
+        if (!wouldTeach || names.size() < 2 || (!set.fileLabels && areNoClasses(names))) {
             continue;
         }
-        std::size_t labelled = 0;
         for (std::size_t index = 0; index < set.images->size(); ++index) {
-            labelled += set.labelOf(index) != noLabel ? 1 : 0;
+            classed += givenNameOf(snapshot, set, index) != noLabel ? 1 : 0;
+            matched += set.labelOf(index) != noLabel ? 1 : 0;
         }
-        matched += labelled;
-        // A label file may rightly be silent on most images.
-        classed += set.fileLabels && labelled > 0 ? labelled : set.images->size();
     }
     return snapshot.model && snapshot.model->layout.features > 0 && !snapshot.isHeadFitted &&
            2 * matched < classed;

@@ -28,6 +28,23 @@ void Workspace::save(const Setup& setup) {
     namingFile(file_, [&] { store_->writeSetup(setup); });
 }
 
+void Workspace::takeOver(const Setup& setup) {
+    namingFile(file_, [&] {
+        store_->writeSetup(setup, movingMarks(*store_->marks(), store_->readSetup().setup.sets, setup.sets));
+    });
+}
+
+Marks Workspace::marksUnder(const Setup& setup) {
+    Marks moved = *marks();
+    applyEdits(moved, movingMarks(moved, namingFile(file_, [&] { return store_->readSetup(); }).setup.sets,
+                                  setup.sets));
+    return moved;
+}
+
+void Workspace::addMarks(const Marks& marks) {
+    namingFile(file_, [&] { store_->edit({marks.begin(), marks.end()}, WorkspaceFile::Marked::Stay); });
+}
+
 std::shared_ptr<const Marks> Workspace::marks() {
     return namingFile(file_, [&] { return store_->marks(); });
 }

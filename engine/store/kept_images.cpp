@@ -6,6 +6,7 @@
 #include <format>
 #include <random>
 #include <set>
+#include <unordered_set>
 
 namespace oodscope {
 namespace {
@@ -23,12 +24,14 @@ struct Kept {
 
 std::vector<Kept> keptIn(const Review& review) {
     std::vector<Kept> kept;
+    std::unordered_set<std::string> files; // One may lie in two sets.
     for (const SetView& set : review.snapshot->sets) {
         if (isAudited(set) && set.counts.waiting > 0) {
             throw InputError("Not all of " + set.name + " is scored yet, so the kept images are not known.");
         }
         for (std::size_t index = 0; isAudited(set) && index < set.images->size(); ++index) {
-            if (set.isScored(index) && review.isKept(set, index)) {
+            if (set.isScored(index) && review.isKept(set, index) &&
+                files.insert(set.images->root / set.images->paths[index]).second) {
                 const Mark* mark = review.markOf(set, index);
                 const std::string given = givenLabelOf(*review.snapshot, set, index);
                 const bool isRelabelled =

@@ -56,7 +56,7 @@ StoredSetup WorkspaceFile::readSetup() const {
     return stored;
 }
 
-void WorkspaceFile::writeSetup(const Setup& setup) {
+void WorkspaceFile::writeSetup(const Setup& setup, const MarkEdits& edits) {
     decltype(writtenSets_) written;
     database_.write([&] {
         // It changes when another connection has written.
@@ -65,10 +65,14 @@ void WorkspaceFile::writeSetup(const Setup& setup) {
             writeSets(database_, setup.sets);
         }
         writeChoices(database_, setup);
+        writeMarks(edits);
         database_.execute("DELETE FROM place");
         database_.prepare("INSERT INTO place VALUES (?)").run(folder_.native());
     });
     writtenSets_ = std::move(written);
+    if (!edits.empty()) {
+        marks_.reset();
+    }
 }
 
 std::shared_ptr<const Marks> WorkspaceFile::marks() {
@@ -92,22 +96,30 @@ void WorkspaceFile::refreshMarks() {
     marksVersion_ = version;
 }
 
-MarkEdits WorkspaceFile::edit(const MarkEdits& edits) {
+void WorkspaceFile::writeMarks(const MarkEdits& edits) const {
+    Statement put = database_.prepare("REPLACE INTO marks VALUES (?, ?, ?)");
+    Statement erase = database_.prepare("DELETE FROM marks WHERE home = ?");
+    for (const auto& [home, mark] : edits) {
+        if (mark) {
+            put.run(home, decisionNames.at(static_cast<std::size_t>(mark->decision)), mark->label);
+        } else {
+            erase.run(home);
+        }
+    }
+}
+
+MarkEdits WorkspaceFile::edit(MarkEdits edits, Marked marked) {
     MarkEdits undoing;
     database_.write([&] {
         refreshMarks();
-        Statement put = database_.prepare("REPLACE INTO marks VALUES (?, ?, ?)");
-        Statement erase = database_.prepare("DELETE FROM marks WHERE home = ?");
+        std::erase_if(
+            edits, [&](const auto& edit) { return marked == Marked::Stay && marks_->contains(edit.first); });
         for (const auto& [home, mark] : edits) {
             const auto before = marks_->find(home);
             undoing.emplace_back(home,
                                  before == marks_->end() ? std::nullopt : std::optional(before->second));
-            if (mark) {
-                put.run(home, decisionNames.at(static_cast<std::size_t>(mark->decision)), mark->label);
-            } else {
-                erase.run(home);
-            }
         }
+        writeMarks(edits);
     });
     auto edited = std::make_shared<Marks>(*marks_);
     applyEdits(*edited, edits);

@@ -18,15 +18,17 @@ public:
     WorkspaceFile(const std::filesystem::path& file, bool mayCreate);
 
     StoredSetup readSetup() const;
-    void writeSetup(const Setup& setup);
+    void writeSetup(const Setup& setup, const MarkEdits& edits = {});
 
     /// With what other processes have added since the last call.
     std::shared_ptr<const Marks> marks();
+    enum class Marked : std::uint8_t { Change, Stay };
     /// Gives the edits that undo these.
-    MarkEdits edit(const MarkEdits& edits);
+    MarkEdits edit(MarkEdits edits, Marked marked = Marked::Change);
 
 private:
     void refreshMarks();
+    void writeMarks(const MarkEdits& edits) const;
 
     std::filesystem::path folder_;
     Database database_;

@@ -1,3 +1,4 @@
+#include "core/marks.h"
 #include "store/workspace_tables.h"
 
 #include <bit>
@@ -39,8 +40,7 @@ void writeSets(const Database& database, std::span<const SetSetup> sets) {
             paths.append(path).push_back('\0');
         }
         insert.run(set.name, nameOf(set.role), sourceNames.at(static_cast<std::size_t>(set.source)),
-                   set.isDemo, set.ownsProblems, set.root.native(),
-                   (list.formerRoot.empty() ? list.root : list.formerRoot).native(), paths,
+                   set.isDemo, set.ownsProblems, set.root.native(), homeOf(list).native(), paths,
                    std::string_view(reinterpret_cast<const char*>(list.stamps.data()),
                                     list.size() * sizeof(FileStamp)));
     }

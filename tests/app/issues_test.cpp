@@ -120,8 +120,28 @@ private slots:
         QVERIFY(readFile(folder_ / "two.csv") == readFile(folder_ / "one.csv"));
         QCOMPARE(readJson(folder_ / "two.json")["bins"], 15);
         QVERIFY(readFile(file) == saved);
-        VERIFY_RAN(callCli(score_ + Arguments{"--save", file}));
-        QCOMPARE(Workspace(file, Workspace::Mode::Open).marks()->size(), 1);
+        Workspace workspace(file, Workspace::Mode::Open);
+        const Marks kept{{workspace.marks()->begin()->first, {Decision::Keep}}};
+        workspace.edit({kept.begin(), kept.end()});
+        VERIFY_RAN(callCli(score_ + Arguments{"--drop", "duplicate", "--save", file}));
+        QVERIFY(workspace.marks()->at(kept.begin()->first) == kept.begin()->second);
+    }
+
+    void labelsThatAreNoClassesAreHandedOnAsWritten() {
+        writeFile(folder_ / "words.csv", "path,label\nred/5.png,lorry\nred/6.png,007\n");
+        const CliResult result = callCli(score_ + Arguments{"--labels", folder_ / "words.csv", "--issues",
+                                                            "--kept", folder_ / "words-kept.csv"});
+        VERIFY_RAN(result);
+        const QString kept = QString::fromStdString(readFile(folder_ / "words-kept.csv"));
+        VERIFY_CONTAINS(kept, "red/5.png,colours,lorry\n");
+        VERIFY_CONTAINS(kept, "red/6.png,colours,007\n");
+    }
+
+    void aHeadThatNobodyAskedForMayFail() {
+        writeColourClasses(folder_ / "few", 3, 900);
+        const Arguments call = model_ + Arguments{"--audit", folder_ / "few", "--issues"};
+        VERIFY_CONTAINS(callCli(call).out, "Duplicates");
+        VERIFY_CONTAINS(callCli(call + Arguments{"--fit-head"}).err, "oodscope: A head needs at least 20");
     }
 
     void theGateFailsOnlyOnAnExcess() {
@@ -149,6 +169,8 @@ private slots:
             {{"--max-excess", "5"}, "such as 0.01"},
             {{"--clean-copy", images_ / "inside"}, "lies inside"},
             {{"--clean-copy", folder_.path()}, "there already"},
+            {{"--kept", images_ / "red/5.png"}, "is an input"},
+            {{"--own-head", "--relabel"}, "nothing to go by"},
             {{"--save", folder_ / "w.json"}, "ends in .oodscope"},
             {{"--fit-head", "--export-threshold", folder_ / "t.json"}, "own head"}};
         for (const auto& [flags, reason] : calls) {

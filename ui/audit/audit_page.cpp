@@ -161,6 +161,7 @@ private:
         if (current && remarks.empty()) {
             remarks.emplace_back(hasImages ? infoOf(*current).summary : "There are none.");
         }
+        remarks.push_back(current ? "" : remarkOnStrayMarks(review));
         keys_->setText(hasImages ? "K keeps the selected images, D drops them, R relabels them, and S takes "
                                    "the suggested label."
                        : current ? ""

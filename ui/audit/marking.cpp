@@ -38,10 +38,11 @@ void markAlike(SharedState& state, const std::vector<ImageRef>& images, const st
 
 /// The set's own labels first, in their own spelling.
 std::vector<std::string> labelsFor(const Snapshot& snapshot, const SetView& set) {
-    std::vector<std::string> labels = set.fileLabels ? std::vector<std::string>() : set.images->folders;
+    std::vector<std::string> labels = labelNamesOf(snapshot, set);
+    const std::set<std::string> own(labels.begin(), labels.end());
     for (std::int32_t index = 0; index < std::ssize(*snapshot.classNames); ++index) {
-        if (std::ranges::count(set.classOfFolder, index) == 0) {
-            labels.push_back((*snapshot.classNames)[index]);
+        if (std::string name = labelNameOf(snapshot, set, index); !own.contains(name)) {
+            labels.push_back(std::move(name));
         }
     }
     return labels;

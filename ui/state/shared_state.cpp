@@ -129,6 +129,10 @@ void SharedState::takeSnapshot() {
         }
         emit resultsChanged();
         emit verdictsChanged();
+        if (const std::string& why = snapshot_->setup->whyNoHead;
+            !why.empty() && why != before->setup->whyNoHead) {
+            warn(shown(why));
+        }
     }
     emit progressChanged();
     for (std::size_t index = before->refusals.size(); index < snapshot_->refusals.size(); ++index) {

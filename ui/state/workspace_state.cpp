@@ -31,10 +31,11 @@ struct WorkspaceState::Desk {
 
     void moveTo(const fs::path& file, const Setup& setup) {
         auto next = std::make_unique<Workspace>(file, Workspace::Mode::OpenOrCreate);
-        next->save(setup);
+        next->takeOver(setup);
         std::error_code ignored;
         if (workspace && !fs::equivalent(workspace->file(), file, ignored)) {
-            next->addMarks(*workspace->marks());
+            const std::shared_ptr<const Marks> marks = workspace->marks();
+            next->edit({marks->begin(), marks->end()});
             if (isUnnamed()) {
                 fs::remove(workspace->file(), ignored);
             }
@@ -78,9 +79,12 @@ WorkspaceState::WorkspaceState(SharedState& state)
     looking_.start(1000);
     connect(&state, &SharedState::verdictsChanged, this, &WorkspaceState::follow);
     connect(&state, &SharedState::progressChanged, this, [this] {
-        if (awaitsScores_ && state_.snapshot()->progress.activity == Activity::Idle) {
+        if (awaitsScores_ && state_.snapshot()->progress.activity == Activity::Idle &&
+            state_.snapshot()->model) {
             awaitsScores_ = false;
-            state_.aimFor(goal_);
+            // A cut means nothing for a model that has changed.
+            state_.aimFor(setup_->run && setup_->run->hash == openedHash_ ? ThresholdGoal(goal_)
+                                                                          : ThresholdGoal());
         }
     });
 }
@@ -91,6 +95,7 @@ WorkspaceState::~WorkspaceState() {
 
 void WorkspaceState::follow() {
     const std::shared_ptr<const Setup> now = state_.snapshot()->setup;
+
     if (now->identity == setup_->identity) {
         setup_ = now;
         goal_ = awaitsScores_ ? goal_ : state_.setting().goal();
@@ -102,7 +107,8 @@ void WorkspaceState::follow() {
     see({});
     const auto opened = opening_.extract(now->identity);
     desk_ = opened ? opened.mapped().first : std::make_shared<Desk>();
-    goal_ = opened ? opened.mapped().second : state_.setting().goal();
+    goal_ = opened ? opened.mapped().second->goal : state_.setting().goal();
+    openedHash_ = opened ? opened.mapped().second->run.value_or(RunSetup()).hash : "";
     awaitsScores_ = opened && std::holds_alternative<FixedCut>(goal_);
     if (opened) {
         post("Its marks cannot be read.", [](Desk&) {});
@@ -164,7 +170,7 @@ void WorkspaceState::open(const fs::path& file) {
         const auto setup = std::make_shared<const Setup>(desk->workspace->setup());
         noteRecentWorkspace(file);
         QMetaObject::invokeMethod(this, [this, desk, setup] {
-            opening_[setup->identity] = {desk, setup->goal};
+            opening_[setup->identity] = {desk, setup};
             state_.session().restore(setup, demoArchive());
         });
     });

@@ -63,10 +63,12 @@ private:
     std::shared_ptr<Desk> desk_;
     Seen seen_;
     /// Opened, but not yet in a snapshot, by the identity of their setups.
-    std::map<std::shared_ptr<const void>, std::pair<std::shared_ptr<Desk>, ThresholdGoal>> opening_;
+    std::map<std::shared_ptr<const void>, std::pair<std::shared_ptr<Desk>, std::shared_ptr<const Setup>>>
+        opening_;
     std::shared_ptr<const Setup> setup_;
     ThresholdGoal goal_;
     bool awaitsScores_ = false; ///< A stored cut means nothing until the scores are final.
+    std::string openedHash_;
     int tasks_ = 0;
     QTimer saving_;
     QTimer looking_;     ///< For marks from other windows.

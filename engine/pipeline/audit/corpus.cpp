@@ -31,6 +31,25 @@ std::optional<ImageMeasures> measureFile(const ImageList& list, std::size_t inde
     }
 }
 
+bool lookCloser(const Snapshot& snapshot, const Corpus& corpus, std::uint32_t one, std::uint32_t other) {
+    const PixelSize size = corpus.measures[one]->size;
+    const PixelSize otherSize = corpus.measures[other]->size;
+    const int side = sideForCloserLook(size, otherSize);
+    const auto squareOf = [&](ImageRef image) {
+        const ImageList& list = *snapshot.find(image.set)->images;
+        std::vector<std::uint8_t> square;
+        withPicture(list.root / list.paths[image.index],
+                    [&](const Picture& picture) { square = greySquareOf(picture, side); });
+        return square;
+    };
+    try {
+        return side == 0 ||
+               agreeCloseUp(squareOf(corpus.images[one]), size, squareOf(corpus.images[other]), otherSize);
+    } catch (const std::exception&) {
+        return false; // It has gone since it was measured.
+    }
+}
+
 class Measurer {
 public:
     Measurer(const Snapshot& snapshot, Corpus& corpus) : snapshot_(snapshot), corpus_(corpus) {
@@ -148,11 +167,14 @@ Corpus corpusOf(const Snapshot& snapshot, const JobControl& control) {
     std::ranges::transform(corpus.measures, hashes.begin(), [](const ImageMeasures* measures) {
         return measures != nullptr ? measures->pixelHash : decltype(measures->pixelHash)();
     });
-    KeyMaker key("copies 1");
+    KeyMaker key("copies 2");
     key.add(std::span(hashes));
     corpus.nodeOf = remembered<std::uint32_t>(
-        usesCache(snapshot) ? std::optional(key.key()) : std::nullopt, hashes.size(),
-        [&] { return groupCopies(corpus.measures, control.part(0.6, 1)); });
+        usesCache(snapshot) ? std::optional(key.key()) : std::nullopt, hashes.size(), [&] {
+            return groupCopies(corpus.measures,
+                               std::bind_front(lookCloser, std::cref(snapshot), std::cref(corpus)),
+                               control.part(0.6, 1));
+        });
 
     for (std::uint32_t image = 0; image < corpus.images.size(); ++image) {
         if (corpus.nodeOf[image] == image) {

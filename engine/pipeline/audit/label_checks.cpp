@@ -33,16 +33,13 @@ std::vector<std::size_t> countDifferent(const SetView& set, const SetAudit& audi
     return counts;
 }
 
-/// Sub-folders count as classes here even when they are not the model's.
+/// Labels count as classes here even when they are not the model's.
 void findThinClasses(const Snapshot& snapshot, const SetView& set, SetAudit& audit) {
-    const bool byFolder = !set.fileLabels;
-    const std::vector<std::string>& names = byFolder ? set.images->folders : *snapshot.classNames;
-    if (byFolder && (names.size() < 2 || areNoClasses(names))) {
+    const std::vector<std::string>& names = labelNamesOf(snapshot, set);
+    if (names.size() < 2 || (!set.fileLabels && areNoClasses(names))) {
         return;
     }
-    const auto classOf = [&](std::size_t index) {
-        return byFolder ? set.images->folderOf[index] : set.labelOf(index);
-    };
+    const auto classOf = [&](std::size_t index) { return givenNameOf(snapshot, set, index); };
     const std::vector<std::size_t> counts = countDifferent(set, audit, names.size(), classOf);
     const std::vector<bool> thin = thinClasses(counts);
     for (std::size_t name = 0; name < names.size(); ++name) {
@@ -125,6 +122,10 @@ private:
                        : "It has no labels. They come from a sub-folder for each class, or from a label "
                          "file.";
         }
+        if (snapshot_.labelOffer) {
+            return "Whole labels seem to stand for other classes. Accept the mapping that is offered, or fit "
+                   "a head.";
+        }
         if (set.role == Role::Fit && !snapshot_.isHeadFitted) {
             return "A model hides the errors in its own training images. To check them, open a general model "
                    "and fit a head.";
@@ -143,8 +144,7 @@ private:
                    image.label;
         });
         const double accuracy = static_cast<double>(right) / static_cast<double>(images.size());
-        const double chance = 1 / static_cast<double>(present.size());
-        if (accuracy < chance + 0.25 * (1 - chance)) {
+        if (!isClearlyAboveChance(accuracy, present.size())) {
             return std::format("The {} agrees with only {:.0f} % of the labels, too few to judge them by. {}",
                                snapshot_.isHeadFitted ? "head" : "model", 100 * accuracy,
                                snapshot_.isHeadFitted ? "Try another model's features."

@@ -41,8 +41,12 @@ void listCopies(Audit& audit, const Snapshot& snapshot, const Corpus& corpus) {
     }
     const auto meritOf = [&](std::uint32_t image) {
         const auto [set, index] = corpus.images[image];
+        // The same prediction for all copies, so that it only tells labels apart.
+        const ImageRef first = corpus.images[corpus.firstOfNode[corpus.nodeOf[image]]];
+        const bool agrees =
+            snapshot.find(set)->labelOf(index) == snapshot.find(first.set)->columns->predicted[first.index];
         const bool isMislabelled = audit.sets.at(set).findings[index].has(Finding::LabelError);
-        return std::tuple(!isMislabelled, corpus.measures[image]->size.area(),
+        return std::tuple(agrees, !isMislabelled, corpus.measures[image]->size.area(),
                           snapshot.find(set)->images->stamps[index].size);
     };
     for (auto& entry : copiesOfFirst) {

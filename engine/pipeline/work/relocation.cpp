@@ -74,11 +74,8 @@ std::optional<fs::path> findFolder(const SetSetup& set, std::span<const Move> mo
             return after(move, set.root);
         }
     }
-    if (isThere(set.root)) {
-        return set.root;
-    }
-    fs::path above = set.root;
-    int levels = 0;
+    fs::path above = set.root.parent_path();
+    int levels = 1;
     for (; !isThere(above) && above.has_relative_path(); ++levels) {
         above = above.parent_path();
     }
@@ -100,6 +97,26 @@ void followMoves(fs::path& file, std::span<const Move> moves) {
 }
 
 } // namespace
+
+MarkEdits movingMarks(const Marks& marks, std::span<const SetSetup> from, std::span<const SetSetup> to) {
+    MarkEdits edits;
+    MarkEdits arrivals;
+    for (const SetSetup& old : from) {
+        const auto now = std::ranges::find_if(to, [&](const SetSetup& set) {
+            return set.root == old.root || (!isThere(old.root) && holdsImagesOf(set.root, *old.images));
+        });
+        for (std::size_t index = 0; now != to.end() && index < old.images->size(); ++index) {
+            const fs::path home = homeOf(*now->images) / old.images->paths[index];
+            if (const Mark* mark = markOf(marks, *old.images, index);
+                mark != nullptr && home != homeOf(*old.images, index)) {
+                edits.emplace_back(homeOf(*old.images, index), std::nullopt);
+                arrivals.emplace_back(home, *mark);
+            }
+        }
+    }
+    edits.insert(edits.end(), arrivals.begin(), arrivals.end());
+    return edits;
+}
 
 bool holdsImagesOf(const fs::path& folder, const ImageList& list) {
     const std::size_t sampled = std::min<std::size_t>(list.size(), 15);
@@ -123,11 +140,19 @@ void relocate(Setup& setup, const Move& ofWorkspace, std::span<const fs::path> h
             set.root = *found;
         }
     }
-    followMoves(setup.labelFile, moves);
-    followMoves(setup.thresholdFile, moves);
+    const auto follow = [&](fs::path& file) {
+        followMoves(file, moves);
+        for (const fs::path& hint : hints) {
+            if (!file.empty() && !isThere(file) && isThere(hint / file.filename())) {
+                file = fs::absolute(hint) / file.filename();
+            }
+        }
+    };
+    follow(setup.labelFile);
+    follow(setup.thresholdFile);
     if (setup.run && !setup.run->isDemo) {
-        followMoves(setup.run->model, moves);
-        followMoves(setup.run->classesFile, moves);
+        follow(setup.run->model);
+        follow(setup.run->classesFile);
     }
 }
 

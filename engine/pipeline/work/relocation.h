@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/marks.h"
 #include "core/setup.h"
 
 // Finding what a workspace names, after it has moved.
@@ -12,6 +13,9 @@ struct Move {
 
 /// Whether most of a sample of the list's files lie in the folder, under their names and at their sizes.
 bool holdsImagesOf(const std::filesystem::path& folder, const ImageList& list);
+
+/// The edits that take marks from sets to the same folders under other homes.
+MarkEdits movingMarks(const Marks& marks, std::span<const SetSetup> from, std::span<const SetSetup> to);
 
 /// Points the setup's paths at where they are now. What is not found keeps its path.
 void relocate(Setup& setup, const Move& ofWorkspace, std::span<const std::filesystem::path> hints);

@@ -1,5 +1,6 @@
 // How a SetCollection describes its sets to a workspace, and takes them back.
 #include "core/error.h"
+#include "core/marks.h"
 #include "images/scan.h"
 #include "pipeline/work/set_collection.h"
 #include "pipeline/work/set_parts.h"
@@ -38,7 +39,7 @@ void recallPast(ImageList& list, const SetSetup& set) {
     // What is left of single files may share a deeper folder.
     const fs::path deeper =
         set.source == Source::Files ? list.root.lexically_relative(fs::canonical(set.root)) : ".";
-    const fs::path& home = past.formerRoot.empty() ? past.root : past.formerRoot;
+    const fs::path& home = homeOf(past);
     list.formerRoot = deeper == "." ? home : home / deeper;
     list.formerStamps.resize(list.size());
     for (std::size_t index = 0; index < list.size(); ++index) {

@@ -115,6 +115,7 @@ private:
     LabelMapping labelMapping_;
     std::filesystem::path ruleFile_;
     bool wantsHead_ = false;
+    std::string whyNoHead_;
     std::string headBasis_; ///< Of the head, or of the job that fits it.
     std::unique_ptr<BackgroundJob<FittedHead>> headJob_;
     /// What a workspace named and could not be opened. It stays in the setup, so that saving loses nothing.

@@ -22,9 +22,8 @@ void Workbench::chooseHead(bool fitted) {
     if (fitted && !run_) {
         throw InputError("Open a model first: a head is fitted on its features.");
     }
+    whyNoHead_.clear();
     if (fitted) {
-        checkFeatures(run_->ownInfo());
-        planHead(sets_.labelNames());
         choices_.rule.reset();
     }
     if (std::exchange(wantsHead_, fitted) != fitted) {
@@ -95,9 +94,9 @@ void Workbench::workOnHead() {
         } else if (!headJob_ && sets_.totals().waiting == 0) {
             startFittingHead();
         }
-    } catch (...) {
+    } catch (const std::exception& error) {
         chooseHead(false);
-        throw;
+        whyNoHead_ = error.what();
     }
 }
 

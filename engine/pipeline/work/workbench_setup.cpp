@@ -40,14 +40,23 @@ RunSetup Workbench::setupOfRun() const {
 }
 
 Setup Workbench::setup() const {
-    if (restoring_) {
-        return *restoring_;
-    }
     Setup now = missing_;
+    now.writtenLabels.clear();
     now.sets.clear();
     for (const SetResults& set : sets_) {
         now.sets.push_back(sets_.setupOf(set.view()));
         now.sets.back().isDemo = isDemoSet(set.view());
+        if (set.view().fileLabels) {
+            const auto [names, nameOfImage, classOfName] = set.givenLabels();
+            now.writtenLabels[set.view().id] = WrittenLabels{{names.begin(), names.end()},
+                                                             {nameOfImage.begin(), nameOfImage.end()},
+                                                             {classOfName.begin(), classOfName.end()}};
+        }
+    }
+    if (restoring_) {
+        Setup stored = *restoring_;
+        stored.writtenLabels = std::move(now.writtenLabels);
+        return stored;
     }
     now.sets.insert(now.sets.end(), missing_.sets.begin(), missing_.sets.end());
     now.missingSets = missing_.sets.size();
@@ -66,6 +75,7 @@ Setup Workbench::setup() const {
     }
     now.settings = choices_.settings;
     now.bins = state_.bins;
+    now.whyNoHead = whyNoHead_;
     return now;
 }
 
@@ -73,6 +83,7 @@ void Workbench::startOtherWork() {
     missing_ = {.identity = std::make_shared<char>()};
     sets_.forgetHomes();
     wantsHead_ = false;
+    whyNoHead_.clear();
 }
 
 void Workbench::restore(const Setup& stored, std::span<const std::byte> demo, const std::stop_token& stop) {
@@ -146,8 +157,9 @@ void Workbench::restoreChoices(const Setup& stored, const std::stop_token& stop)
     wantsHead_ = stored.run->wantsHead;
     choices_.chosen = indexOfScore(stored.score);
     if (run_->info().hash != stored.run->hash) {
-        throw InputError(run_->info().name + " has changed since the workspace was saved, so its temperature "
-                                             "and any accepted mapping were reset.");
+        run_->addNote("It has changed since the workspace was saved, so what was tuned for it has been "
+                      "reset: a fixed threshold, the temperature and a mapping of labels.");
+        return;
     }
     state_.temperature = stored.temperature;
     LabelMapping mapping = stored.labelMapping;

@@ -79,6 +79,8 @@ private slots:
         images.reserve(300);
         for (int image = 0; image < 300; ++image) {
             images.push_back({flat.data(), (image + (image < 6 ? 1 : 0)) % 3, std::vector(20, image % 3)});
+            // Where the neighbours are divided, their majority is still right.
+            std::fill_n(images.back().neighbourLabels.begin(), image < 6 ? 0 : image % 8, (image + 1) % 3);
         }
         for (int image = 0; const LabelVerdict& verdict : judgeLabels(images, 3)) {
             QCOMPARE(verdict.quality < 0.5, image < 6);

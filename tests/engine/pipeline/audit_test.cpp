@@ -107,6 +107,36 @@ private slots:
         QCOMPARE(pathsWith(reviewIn(session), Finding::Duplicate), QStringList({"7.jpg", "copy.jpg"}));
     }
 
+    void formsThatDifferInSmallPrintAreNoCopies() {
+        const ScratchFolder folder;
+        for (unsigned seed = 0; seed < 8; ++seed) {
+            QImage form(850, 1100, QImage::Format_RGB888);
+            form.fill(Qt::white);
+            QPainter painter(&form);
+            painter.drawRect(60, 60, 730, 980);
+            // The same ink in another place, as in another digit.
+            painter.fillRect(400 + 4 * static_cast<int>(seed % 4), 500 + 4 * static_cast<int>(seed / 4), 3, 4,
+                             Qt::black);
+            save(form, folder / (std::to_string(seed) + ".png"));
+            if (seed == 2) {
+                save(form, folder / "copy.jpg", 70);
+            }
+        }
+        Session session;
+        open(session, {{folder.path(), Role::Audit}});
+        QCOMPARE(pathsWith(reviewIn(session), Finding::Duplicate), QStringList({"2.png", "copy.jpg"}));
+    }
+
+    void aFileInTwoSetsIsNotItsOwnCopy() {
+        const ScratchFolder folder;
+        writeColourClasses(folder.path(), 2);
+        Session session;
+        open(session, {{folder.path(), Role::Id}, {folder / "red", Role::Audit}});
+        const Review review = reviewIn(session);
+        QCOMPARE(review.count(Finding::Leak, {}), 4);
+        QVERIFY(dropsFor(review, Finding::Leak, {}).empty());
+    }
+
     void findsPlantedCopiesAmongRealPhotos() {
         REQUIRE_REAL_DATA();
         const ScratchFolder folder;
@@ -224,7 +254,7 @@ private slots:
             Session session;
             open(session, {{set, Role::Audit}});
             session.chooseHead(true);
-            VERIFY_CONTAINS(QString::fromStdString(session.wait()->refusals.at(0).message), reason);
+            VERIFY_CONTAINS(QString::fromStdString(session.wait()->setup->whyNoHead), reason);
             QVERIFY(!auditBasisOf(*session.snapshot()).empty());
         }
     }

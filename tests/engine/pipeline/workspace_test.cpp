@@ -161,11 +161,26 @@ private slots:
     void anotherFolderInTheOldPlaceGetsNoMarks() {
         const Project project;
         fs::rename(project.root / "images", project.root / "old");
-        Reopened reopened(project.root / "work.oodscope");
         writeColourClasses(project.root / "images", 2, 77);
+        Reopened reopened(project.root / "work.oodscope");
+        QCOMPARE(reopened.firstMark(), "gr\xFCn");
         reopened.session.addSet(project.root / "images", Role::Audit);
         QCOMPARE(reopened.session.wait()->sets.size(), 2);
         QCOMPARE(reopened.firstMark(), "");
+    }
+
+    void savingOverAWorkspaceKeepsTheMarksOfAMovedFolder() {
+        const Project project;
+        fs::rename(project.root / "images", project.root / "moved");
+        Session session;
+        session.openModel({.path = project.root / "model.th"});
+        session.addSet(project.root / "moved", Role::Audit);
+        const SnapshotPtr snapshot = session.wait();
+        Workspace workspace(project.root / "work.oodscope", Workspace::Mode::Open);
+        workspace.takeOver(*snapshot->setup);
+        workspace.addMarks({{homeOf(*snapshot->sets[0].images, 0), {Decision::Drop}}});
+        QCOMPARE(Reopened(project.root / "work.oodscope").firstMark(), "gr\xFCn");
+        QCOMPARE(workspace.marks()->size(), 1);
     }
 
     void version1OpensWhole() {
