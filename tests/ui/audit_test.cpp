@@ -162,7 +162,7 @@ private slots:
         auto* map = window.find<QWidget>("map");
         QVERIFY(map->isVisible());
         std::vector<ImageRef> both;
-        for (const QRect& half : {QRect(0, 0, map->width() / 2, map->height()),
+        for (const QRect& half : {QRect(1, 0, map->width() / 2 - 1, map->height()),
                                   QRect(map->width() / 2 - 1, 0, map->width() / 2, map->height())}) {
             QTest::mousePress(map, Qt::LeftButton, {}, half.topLeft());
             for (const QPoint corner : {half.topRight(), half.bottomRight(), half.bottomLeft()}) {

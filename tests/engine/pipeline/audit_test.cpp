@@ -1,4 +1,5 @@
 #include "core/review_text.h"
+#include "core/setup.h"
 #include "pipeline/audit.h"
 #include "pipeline/session.h"
 #include "pipeline/threshold.h"

@@ -23,6 +23,7 @@ public:
 
     std::size_t batchSize() const override { return 1; }
     std::unique_ptr<Lane> openLane() override { return std::make_unique<FakeLane>(run_); }
+    std::unique_ptr<Lane> openSingleLane() override { return openLane(); }
 
 private:
     struct FakeLane : Lane {
