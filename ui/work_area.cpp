@@ -7,6 +7,7 @@
 #include "ui/common/widgets.h"
 #include "ui/compare/compare_page.h"
 #include "ui/decomposition/decomposition_page.h"
+#include "ui/decomposition/head_wording.h"
 #include "ui/header/header.h"
 #include "ui/inspector/inspector.h"
 #include "ui/lab/lab_page.h"
@@ -83,6 +84,11 @@ QWidget* WorkArea::makeCentre(SharedState& state, const Commands& commands) {
     addTab(commands.tabs, "Threshold", new ThresholdPage(state));
     addTab(commands.tabs, "Calibration", new CalibrationPage(state));
     addTab(commands.tabs, "h / g", new DecompositionPage(state));
+    connect(&state, &SharedState::resultsChanged, this,
+            [this, &state, tab = tabs_->count() - 1, action = commands.tabs->actions().back()] {
+                action->setText(headTabTitle(*state.snapshot()));
+                tabs_->setTabText(tab, action->text());
+            });
     addTab(commands.tabs, "Compare", new ComparePage(state, [this, &state](ImageRef image) {
                state.select(image);
                inspector_->show();

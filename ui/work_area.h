@@ -26,12 +26,12 @@ public:
     /// Its panel takes the sidebar's place.
     void startLesson(const Lesson& lesson);
     void endLesson();
+    void showTab(const QString& name);
 
 private:
     QWidget* makeCentre(SharedState& state, const Commands& commands);
     /// With no page, the images take the whole tab.
     void addTab(QMenu* menu, const QString& name, QWidget* page);
-    void showTab(const QString& name);
     void arrange();
 
     Header* header_;

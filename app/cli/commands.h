@@ -61,7 +61,8 @@ struct ResultOptions {
     }
 };
 
-inline std::string flagOf(const ScoreParameter& parameter) {
+/// Of a ScoreParameter or a RecipeParameter.
+std::string flagOf(const auto& parameter) {
     std::string flag = "--" + std::string(parameter.key);
     std::ranges::replace(flag, '_', '-');
     return flag;

@@ -1,6 +1,7 @@
 #include "app/cli/summary.h"
 
 #include "app/cli/figure_tables.h"
+#include "app/cli/head_tables.h"
 #include "app/cli/input_summary.h"
 #include "app/cli/model_summary.h"
 #include "app/cli/table.h"
@@ -135,6 +136,7 @@ void printOneModel(std::ostream& stream, const Findings& findings, std::string_v
     printThreshold(stream, findings);
     printCalibration(stream, findings);
     printDetection(stream, findings);
+    printHead(stream, findings);
     for (const SetView& set : snapshot.sets) {
         if (set.role == Role::Audit) {
             printLeastFamiliar(stream, snapshot, set);

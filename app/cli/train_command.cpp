@@ -1,7 +1,9 @@
 #include "app/cli/train_command.h"
 
+#include "app/cli/evaluation.h"
 #include "app/cli/summary.h"
 #include "app/cli/table.h"
+#include "app/cli/waiting.h"
 #include "core/duration_text.h"
 #include "core/error.h"
 
@@ -15,9 +17,9 @@ namespace {
 volatile std::sig_atomic_t isInterrupted = 0;
 
 /// The first Ctrl+C or SIGTERM stops after the step in hand, and a second one at once.
-void catchInterrupts() {
+void onInterrupt(void (*handler)(int)) {
     struct sigaction action{};
-    action.sa_handler = [](int) { isInterrupted = 1; };
+    action.sa_handler = handler;
     action.sa_flags = SA_RESETHAND | SA_RESTART;
     sigaction(SIGINT, &action, nullptr);
     sigaction(SIGTERM, &action, nullptr);
@@ -68,6 +70,32 @@ private:
     bool hasForecast_ = false;
 };
 
+/// As `score` would, on the validation images and the classes that were held out; then the baseline too.
+void measureOnUnknowns(const TrainingRequest& request, const TrainingResult& result) {
+    Session session;
+    const auto measure = [&session](std::vector<std::string> scores) {
+        const Findings findings = Evaluation(session, {.scores = std::move(scores)}).run();
+        printFindings(std::cout << '\n', findings);
+    };
+    Setup setup = *result.setup;
+    setup.run->useCache = false;
+    session.pause();
+    session.restore(std::make_shared<const Setup>(std::move(setup)), {});
+    const HeadKind head = request.recipe.head;
+    const std::string own(isDeConf(head)             ? "deconf_h"
+                          : head == HeadKind::Linear ? "msp"
+                                                     : headNames.at(static_cast<std::size_t>(head)));
+    measure({"auto", own, "msp"});
+    if (!result.baseline.empty()) {
+        session.pause();
+        opened(session, {result.baseline, request.preprocessing, request.classesFile, request.device,
+                         /*useCache=*/false});
+        // A model that training started from may have no classifier.
+        measure(session.snapshot()->model->layout.classes > 0 ? std::vector<std::string>{"auto", "msp"}
+                                                              : std::vector<std::string>{"auto"});
+    }
+}
+
 } // namespace
 
 void run(const TrainCommand& command) {
@@ -83,7 +111,7 @@ void run(const TrainCommand& command) {
     const auto onStart = [&](const TrainingPlan& plan) {
         printProblems(std::cerr, "Left out", plan.leftOut);
         printPlan(std::cerr, plan, request.recipe.head);
-        catchInterrupts();
+        onInterrupt([](int) { isInterrupted = 1; });
     };
     const auto onProgress = [&](const TrainingStatus& status) {
         printer.print(status);
@@ -104,6 +132,12 @@ void run(const TrainCommand& command) {
         if (!file.empty()) {
             std::cout << "Wrote " << printable(file.string()) << '\n';
         }
+    }
+    if (const auto has =
+            [&](Role role) { return std::ranges::count(result.setup->sets, role, &SetSetup::role) > 0; };
+        has(Role::Id) && has(Role::Ood)) {
+        onInterrupt(SIG_DFL);
+        measureOnUnknowns(request, result);
     }
 }
 

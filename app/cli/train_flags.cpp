@@ -20,12 +20,6 @@ struct TrainFlags {
     std::array<std::optional<double>, recipeParameters.size()> numbers;
 };
 
-std::string flagOf(const RecipeParameter& parameter) {
-    std::string flag = "--" + std::string(parameter.key);
-    std::ranges::replace(flag, '_', '-');
-    return flag;
-}
-
 Recipe recipeOf(const TrainFlags& flags) {
     Recipe recipe = usualRecipe(*flags.head, flags.command.request.origin(), flags.optimiser);
     const auto requireHead = [&](const std::string& flag, HeadKind head) {

@@ -2,6 +2,7 @@
 
 #include "core/detection_estimates.h"
 #include "core/folder_group.h"
+#include "core/head_study.h"
 #include "core/recorded_rates.h"
 #include "core/reliability.h"
 #include "core/report.h"
@@ -62,6 +63,8 @@ struct Findings {
     std::vector<SetFindings> sets; ///< In the order of Snapshot::sets.
     std::vector<ScoreAgainstSet> detection;
     std::optional<PickedScore> picked;
+    std::optional<HeadStudy> head;
+    std::vector<OpenSetFigures> openSet;
     std::vector<SetOverlap> overlaps;
     std::optional<LabelOffer> acceptedOffer;
     std::shared_ptr<const Review> review;    ///< The audit and the marks. May be null.

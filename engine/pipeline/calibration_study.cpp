@@ -140,6 +140,9 @@ std::optional<CalibrationStudy> studyCalibration(const Snapshot& snapshot, const
     }
     measureAfter(subject, study);
     study.notes = notesOn(study, set->role);
+    if (snapshot.model->isEvidential) {
+        study.notes.emplace_back("The probabilities are the Dirichlet's mean, α ÷ Σα.");
+    }
     return study;
 }
 

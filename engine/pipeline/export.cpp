@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "formats/atomic_file.h"
 #include "pipeline/calibration_study.h"
+#include "pipeline/head_study.h"
 #include "pipeline/set_relations.h"
 #include "pipeline/threshold.h"
 #include "pipeline/threshold_file.h"
@@ -126,6 +127,8 @@ Findings findingsOn(SnapshotPtr snapshot, const ExportChoices& choices) {
     for (const std::size_t score : findings.scores) {
         append(findings.detection, score, compareWithEachSet(*findings.snapshot, score));
     }
+    findings.head = studyHead(*findings.snapshot);
+    findings.openSet = openSetFigures(*findings.snapshot, findings.scores);
     if (choices.picked) {
         findings.picked = pickedFrom(*choices.picked);
     }

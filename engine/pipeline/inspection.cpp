@@ -62,6 +62,11 @@ std::optional<Inspection> inspect(const Snapshot& snapshot, ImageRef image) {
     for (std::size_t score = 0; score < snapshot.scores.size(); ++score) {
         inspection.idPercentiles.push_back(idPercentile(snapshot, *set, image.index, score));
     }
+    if (const ImageOutputs outputs = snapshot.outputsOf(*set, image.index); !outputs.unknown.empty()) {
+        inspection.unknownLogit = outputs.unknown.front();
+    } else if (snapshot.model->isEvidential) {
+        inspection.dirichlet.emplace(outputs.logits);
+    }
     return inspection;
 }
 

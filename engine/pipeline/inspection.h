@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/dirichlet.h"
 #include "core/picture.h"
 #include "core/snapshot.h"
 
@@ -19,6 +20,8 @@ struct ClassEvidence {
 struct Inspection {
     std::vector<ClassEvidence> topClasses; ///< Up to five, the predicted one first.
     std::optional<double> g;
+    std::optional<double> unknownLogit; ///< Of a PROSER head.
+    std::optional<Dirichlet> dirichlet; ///< Of an evidential one.
     /// For each of Snapshot::scores, the share of ID images that score lower. None without ID images or that
     /// score.
     std::vector<std::optional<double>> idPercentiles;

@@ -2,6 +2,7 @@
 
 #include "core/threshold_goal.h"
 #include "formats/hash.h"
+#include "formats/input_file.h"
 #include "hub/hub_name.h"
 #include "metrics/cut.h"
 #include "model/files/stored_weights.h"
@@ -98,8 +99,11 @@ public:
             throw;
         }
         fs::remove(resumeFile_, ignored);
-        data_.files.baseline = models_ == 2 ? request_.baseline : setup_.startFile;
-        return std::move(data_.files);
+        const RunSetup trained{.model = request_.out,
+                               .hash = hexOf(digestOfFile(InputFile(request_.out))),
+                               .device = request_.device};
+        return {std::make_shared<const Setup>(Setup{.run = trained, .sets = data_.sets}),
+                models_ == 2 ? request_.baseline : setup_.startFile, notes_};
     }
 
 private:
@@ -116,7 +120,7 @@ private:
         TrainingPlan plan = setup_.plan();
         plan.images = data_.training.labels.size();
         plan.validationImages = data_.validation.labels.size();
-        plan.unknownImages = data_.files.unknown.size();
+        plan.unknownImages = data_.unknownImages;
         plan.leftOut = data_.leftOut;
         plan.notes.insert(plan.notes.end(), data_.notes.begin(), data_.notes.end());
         if (resumes) {
@@ -185,7 +189,7 @@ private:
         if (stepsHere_ == 0) {
             began_ = lastReport_;
         }
-        TrainingStatus status{.epochs = request_.recipe.epochs};
+        TrainingStatus status{.epochs = request_.recipe.epochs, .stepsPerEpoch = trainer.stepsPerEpoch()};
         for (const TrainingProgress& progress : point_.record.models) {
             status.models.push_back({recipeOf(status.models.size()).head, progress});
         }
@@ -209,7 +213,7 @@ private:
     double placeholderBias(const Trainer& trainer) {
         const bool hasEnough = data_.validation.labels.size() >= scoresNeededToKeep(defaultKeep);
         if (!hasEnough) {
-            data_.files.notes.push_back(std::format(
+            notes_.push_back(std::format(
                 "With fewer than {} validation images, the bias of “unknown” was set on the training "
                 "images. It will call more than 5 % of new images unknown.",
                 scoresNeededToKeep(defaultKeep)));
@@ -236,7 +240,7 @@ private:
         const double chance = 1 / static_cast<double>(setup_.config.classes.size());
         const EpochReport& last = summary.epochs.back();
         if (last.validation.value_or(last.training).accuracy < chance + leastSkill * (1 - chance)) {
-            data_.files.notes.push_back(std::format(
+            notes_.push_back(std::format(
                 "The {} model's accuracy is near chance. Train for longer, or with another learning rate.",
                 titleOf(recipe.head)));
         }
@@ -254,6 +258,7 @@ private:
     const std::size_t models_;
     TrainingData data_;
     ResumePoint point_;
+    std::vector<std::string> notes_; ///< On the result.
     Clock::time_point began_;
     Clock::time_point lastReport_;
     std::int64_t stepsHere_ = 0; ///< Since this call began.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/image_list.h"
+#include "core/setup.h"
 #include "core/training_progress.h"
 #include "core/training_request.h"
 
@@ -45,7 +45,8 @@ struct TrainingStatus {
 
     std::vector<Model> models; ///< Those that were begun; a baseline comes first.
     int epochs = 0;            ///< For each.
-    double done = 0;           ///< The share of all steps.
+    std::int64_t stepsPerEpoch = 1;
+    double done = 0; ///< The share of all steps.
     std::optional<double> secondsLeft;
 };
 
@@ -56,10 +57,9 @@ struct TrainingObserver {
 };
 
 struct TrainingResult {
-    /// The images to measure the model on. `fit` is a sample of those that it was trained on.
-    std::vector<std::filesystem::path> fit;
-    std::vector<std::filesystem::path> validation;
-    std::vector<std::filesystem::path> unknown;
+    /// For Session::restore(): the model, a sample of its training images as fit, the validation images as id
+    /// and the unknown classes as ood.
+    std::shared_ptr<const Setup> setup;
     std::filesystem::path baseline; ///< The twin, or else the model that training started from. May be empty.
     std::vector<std::string> notes;
 };
@@ -78,6 +78,9 @@ inline constexpr std::string_view resumeExtension = ".resume";
 inline std::filesystem::path resumeFileOf(std::filesystem::path out) {
     return out += resumeExtension;
 }
+
+/// `wanted`, or the first of NAME-2, NAME-3… that is no file yet.
+std::filesystem::path unusedPath(const std::filesystem::path& wanted);
 
 /// The request that takes a stopped training up again.
 TrainingRequest requestIn(const std::filesystem::path& resumeFile);

@@ -1,3 +1,4 @@
+#include "core/head_study.h"
 #include "core/review.h"
 #include "store/csv_cells.h"
 #include "store/exports.h"
@@ -14,6 +15,7 @@ struct RowWriter {
     std::optional<double> threshold;
     const Review* review;
 
+    bool hasUnknown() const { return snapshot.model->layout.hasUnknown; }
     bool hasAudit() const { return review != nullptr && review->audit; }
     bool hasMarks() const { return review != nullptr && !review->marks->empty(); }
 
@@ -22,7 +24,8 @@ struct RowWriter {
         for (const std::size_t score : scores) {
             stream << "score_" << snapshot.scores[score].id << ',';
         }
-        stream << (hasAudit() ? "label_quality,suggested_label,duplicate_group,isolation,findings," : "")
+        stream << (hasUnknown() ? "unknown," : "")
+               << (hasAudit() ? "label_quality,suggested_label,duplicate_group,isolation,findings," : "")
                << (hasMarks() ? "mark,new_label," : "")
                << (snapshot.rule ? "decomposition,problem\n" : "decomposition\n");
     }
@@ -71,6 +74,9 @@ struct RowWriter {
         for (const std::size_t score : scores) {
             writeNumber(stream, columns.scores[score][index]);
         }
+        if (hasUnknown()) {
+            stream << (isCalledUnknown(snapshot.outputsOf(set, index)) ? "1," : "0,");
+        }
         if (hasAudit()) {
             audited(set, index);
         }
@@ -83,7 +89,9 @@ struct RowWriter {
     void failed(const SetView& set, const Problem& problem) const {
         place(set, problem.path);
         stream << ",,,,,,0,"
-               << std::string(scores.size() + 1 + (hasAudit() ? 5 : 0) + (hasMarks() ? 2 : 0), ',');
+               << std::string(scores.size() + 1 + (hasUnknown() ? 1 : 0) + (hasAudit() ? 5 : 0) +
+                                  (hasMarks() ? 2 : 0),
+                              ',');
         writeText(stream, problem.reason, '\n');
     }
 };

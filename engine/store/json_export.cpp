@@ -1,5 +1,6 @@
 #include "formats/result_json.h"
 #include "store/exports.h"
+#include "store/head_json.h"
 #include "store/review_json.h"
 
 namespace oodscope {
@@ -183,6 +184,8 @@ OrderedJson documentOf(const Findings& findings) {
         {"label_offer", describeOffer(snapshot, snapshot.labelOffer)},
         {"accepted_mapping", describeOffer(snapshot, findings.acceptedOffer)},
         {"detection", describeDetection(snapshot, findings.detection)},
+        {"open_set", describeOpenSet(findings)},
+        {"head", describeHead(findings)},
         {"picked", findings.picked ? describePick(snapshot, *findings.picked) : OrderedJson()},
         {"issues", findings.review ? describeIssues(*findings.review) : OrderedJson()},
         {"marks", findings.review ? describeMarks(*findings.review) : OrderedJson::array()},

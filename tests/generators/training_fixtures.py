@@ -1,13 +1,17 @@
 """Each head's loss and gradients, and a few steps of each optimiser, from PyTorch in float64.
 
-Writes tests/fixtures/training/oracle.safetensors. Its tensors are named CASE/PART/TENSOR.
+Writes tests/fixtures/training: oracle.safetensors, whose tensors are named CASE/PART/TENSOR, and the
+open-set figures from scikit-learn and NumPy.
 """
 
+import json
 from pathlib import Path
 
+import numpy as np
 import torch
 import torch.nn.functional as F
 from safetensors.torch import save_file
+from sklearn.metrics import f1_score
 from torch import nn
 from torch.distributions import Dirichlet, kl_divergence
 
@@ -165,5 +169,36 @@ def outputs_of(model, x):
     return []
 
 
+def write_open_set():
+    random = np.random.default_rng(0)
+    cases = []
+    for name, classes, used, right in (
+        ("usual", 5, 5, 0.7),
+        ("a class never met", 6, 4, 0.5),
+        ("all wrong", 3, 3, 0),
+    ):
+        labels = random.integers(0, used, 60)
+        predicted = np.where(
+            random.random(60) < right, labels, (labels + random.integers(1, used, 60)) % used
+        )
+        # Whole numbers, so that there are ties.
+        known, outliers = random.integers(3, 12, 60), random.integers(0, 8, 25)
+        wins = (known[:, None] > outliers) + 0.5 * (known[:, None] == outliers)
+        cases.append(
+            {
+                "name": name,
+                "classes": classes,
+                "labels": labels.tolist(),
+                "predicted": predicted.tolist(),
+                "id": known.tolist(),
+                "outliers": outliers.tolist(),
+                "oscr": (wins * (labels == predicted)[:, None]).mean(),
+                "macro_f1": f1_score(labels, predicted, average="macro"),
+            }
+        )
+    (OUT / "open_set.json").write_text(json.dumps(cases) + "\n")
+
+
 if __name__ == "__main__":
     write()
+    write_open_set()

@@ -2,6 +2,7 @@
 
 #include "ui/audit/marking.h"
 #include "ui/common/wording.h"
+#include "ui/decomposition/head_wording.h"
 #include "ui/state/audit_state.h"
 #include "ui/state/readings.h"
 #include "ui/state/workspace_state.h"
@@ -181,7 +182,7 @@ QString ImageTableModel::textOf(ImageRef image, Column column) const {
         }
         return classText(snapshot, set.labelOf(image.index));
     case Predicted:
-        return classText(snapshot, values.predicted[image.index]);
+        return predictionText(snapshot, set, image.index);
     case Judgement:
         return verdictText(state_.verdictOf(snapshot, image));
     case Score:

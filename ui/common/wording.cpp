@@ -1,5 +1,7 @@
 #include "ui/common/wording.h"
 
+#include "core/duration_text.h"
+
 #include <QLocale>
 
 #include <array>
@@ -93,13 +95,7 @@ QString scoreText(const ScoreInfo& score, double value) {
 }
 
 QString durationText(double seconds) {
-    const auto whole = static_cast<qlonglong>(std::ceil(seconds));
-    if (whole < 90) {
-        return QString("%1 s").arg(whole);
-    }
-    const qlonglong minutes = (whole + 30) / 60;
-    return minutes < 90 ? QString("%1 min").arg(minutes)
-                        : QString("%1 h %2 min").arg(minutes / 60).arg(minutes % 60);
+    return shown(roughDuration(seconds));
 }
 
 QString classText(const Snapshot& snapshot, std::int32_t classIndex) {

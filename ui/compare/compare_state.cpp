@@ -29,6 +29,10 @@ CompareState::CompareState(SharedState& shared, QObject* parent)
     refresh();
 }
 
+void CompareState::compareOnceOpen(std::filesystem::path first, ModelRequest second) {
+    awaited_.emplace(std::move(first), std::move(second));
+}
+
 void CompareState::setWatched(bool watched) {
     watched_ = watched;
     refresh();
@@ -63,6 +67,9 @@ void CompareState::refresh() {
     const SnapshotPtr first = shared_.snapshot();
     if (isEmpty(*first)) {
         second_.close();
+    }
+    if (awaited_ && first->model && first->model->path == awaited_->first) {
+        second_.openAs(std::exchange(awaited_, std::nullopt)->second);
     }
     if (!first->model || perturbedModel_ != first->model->hash) {
         perturbedModel_.reset();

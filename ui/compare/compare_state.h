@@ -16,6 +16,9 @@ public:
     SharedState& shared() const { return shared_; }
     SecondModel& second() { return second_; }
 
+    /// Opens `second` as soon as the window's model is the file `first`.
+    void compareOnceOpen(std::filesystem::path first, ModelRequest second);
+
     /// Figures are worked out only while they are watched. The first look asks for the scores.
     void setWatched(bool watched);
     void requestPerturbing();
@@ -51,6 +54,7 @@ private:
     std::vector<std::string> requested_;
     /// The model that the perturbing scores were asked of. Another must be asked anew.
     std::optional<std::string> perturbedModel_;
+    std::optional<std::pair<std::filesystem::path, ModelRequest>> awaited_;
     std::optional<SetId> outliers_;
     std::vector<Curve> curves_;
     ComparisonCache results_;

@@ -24,9 +24,9 @@ std::optional<DemoModel> demoTwinOf(const ModelInfo& model) {
                 : std::nullopt;
 }
 
-void SecondModel::open(const std::filesystem::path& model) {
+void SecondModel::openAs(ModelRequest request) {
     start();
-    session_->openModel({.path = model});
+    session_->openModel(std::move(request));
     emit resultsChanged();
 }
 

@@ -15,7 +15,8 @@ class SecondModel : public QObject {
 
 public:
     /// Each replaces the one that is open.
-    void open(const std::filesystem::path& model);
+    void open(const std::filesystem::path& model) { openAs({.path = model}); }
+    void openAs(ModelRequest request);
     void openDemo(DemoModel model);
     /// Returns at once; the session's threads are joined in the background.
     void close();

@@ -1,8 +1,44 @@
 #include "ui/inspector/evidence_rows.h"
 
 #include "ui/common/wording.h"
+#include "ui/decomposition/head_wording.h"
 
 namespace oodscope {
+namespace {
+
+/// Rounding must not turn a probability into a certainty.
+QString probabilityCell(double probability) {
+    return probability > 0.999 ? ">0.999" : fixedText(probability, 3);
+}
+
+std::vector<TextTable::Row> beliefRows(const Snapshot& snapshot, const Inspection& inspection) {
+    std::vector<TextTable::Row> rows{
+        {{"Class", "evidence", "belief", "p"},
+         "With α = evidence + 1, a class’s belief is evidence ÷ Σα, and p is the Dirichlet’s mean, α ÷ Σα."}};
+    for (const ClassEvidence& evidence : inspection.topClasses) {
+        const QString name = classText(snapshot, evidence.classIndex);
+        rows.push_back({{name, fixedText(Dirichlet::evidence(evidence.logit), 2),
+                         probabilityCell(inspection.dirichlet->belief(evidence.logit)),
+                         probabilityCell(evidence.probability)},
+                        name + ": p = " + confidenceText(evidence.probability),
+                        rows.size() == 1});
+    }
+    return rows;
+}
+
+/// Puts "unknown" among the classes' rows, where its logit ranks it.
+void addUnknown(std::vector<TextTable::Row>& rows, const Inspection& inspection) {
+    const double logit = *inspection.unknownLogit;
+    const auto ahead = std::ranges::count_if(
+        inspection.topClasses, [logit](const ClassEvidence& known) { return known.logit >= logit; });
+    const QStringList cells{"“unknown”", fixedText(logit, 2)};
+    rows[1].stressed = ahead > 0;
+    rows.insert(
+        rows.begin() + 1 + ahead,
+        {cells, "The largest of PROSER’s placeholders. p is over the known classes alone.", ahead == 0});
+}
+
+} // namespace
 
 std::vector<TextTable::Row> factRows(const Snapshot& snapshot, ImageRef image) {
     const SetView& set = *snapshot.find(image.set);
@@ -16,8 +52,14 @@ std::vector<TextTable::Row> factRows(const Snapshot& snapshot, ImageRef image) {
         rows.push_back({{"Label", classText(snapshot, label) + (right ? "" : " (misclassified)")},
                         "The class that the image’s sub-folder names."});
     }
-    rows.push_back({{"Predicted", classText(snapshot, set.columns->predicted[image.index])},
-                    "The class with the largest logit."});
+    rows.push_back(
+        {{"Predicted", predictionText(snapshot, set, image.index)}, "The class with the largest logit."});
+    if (snapshot.model->isEvidential) {
+        rows.push_back(
+            {{"Uncertainty",
+              probabilityCell(Dirichlet(snapshot.outputsOf(set, image.index).logits).uncertainty())},
+             "The share of belief that goes to no class: 1 with no evidence at all."});
+    }
     rows.push_back({{"Entropy", numberText(set.columns->entropy[image.index]) + " nats"},
                     "How spread out the probabilities are: 0 when the model is certain."});
     return rows;
@@ -27,23 +69,29 @@ std::vector<TextTable::Row> classRows(const Snapshot& snapshot, const Inspection
     if (inspection.topClasses.empty()) {
         return {};
     }
-    const QString explanation = inspection.g
+    if (inspection.dirichlet) {
+        return beliefRows(snapshot, inspection);
+    }
+    // PROSER's row "unknown" has no h, and needs the room.
+    const bool showsQuotient = inspection.g && !inspection.unknownLogit;
+    const QString explanation = showsQuotient
                                     ? "A class’s logit is its h divided by the image’s g, which acts as "
                                       "a temperature; p is the softmax of the logits."
                                     : "p is the softmax of the logits.";
-    std::vector<TextTable::Row> rows{
-        {inspection.g ? QStringList{"Class", "h", "÷ g", "= logit", "p"} : QStringList{"Class", "logit", "p"},
-         explanation}};
+    std::vector<TextTable::Row> rows{{showsQuotient ? QStringList{"Class", "h", "÷ g", "= logit", "p"}
+                                                    : QStringList{"Class", "logit", "p"},
+                                      explanation}};
     for (const ClassEvidence& evidence : inspection.topClasses) {
         const QString name = classText(snapshot, evidence.classIndex);
         QStringList cells{name};
-        if (inspection.g && evidence.h) {
+        if (showsQuotient && evidence.h) {
             cells << fixedText(*evidence.h, 3) << numberText(*inspection.g);
         }
-        // Rounding must not turn a probability into a certainty.
-        cells << fixedText(evidence.logit, 2)
-              << (evidence.probability > 0.999 ? ">0.999" : fixedText(evidence.probability, 3));
+        cells << fixedText(evidence.logit, 2) << probabilityCell(evidence.probability);
         rows.push_back({cells, name + ": p = " + confidenceText(evidence.probability), rows.size() == 1});
+    }
+    if (inspection.unknownLogit) {
+        addUnknown(rows, inspection);
     }
     return rows;
 }

@@ -1,5 +1,6 @@
 #include "ui/inspector/inspector.h"
 
+#include "core/head_study.h"
 #include "ui/common/pictures.h"
 #include "ui/common/widgets.h"
 #include "ui/common/wording.h"
@@ -104,7 +105,8 @@ void Inspector::showEvidence(const Evidence& evidence) {
     path_->setToolTip(plainToolTip(shown(fileOf(set, evidence.image.index).native())));
     facts_->setRows(factRows(snapshot, evidence.image));
     classes_->setRows(classRows(snapshot, *evidence.inspection));
-    derived_->setVisible(snapshot.model->decomposition == Decomposition::Derived);
+    derived_->setVisible(snapshot.model->decomposition == Decomposition::Derived &&
+                         headReadingOf(snapshot) == HeadReading::Quotient);
     showText(temperature_, temperatureRemark(snapshot));
 
     constexpr std::size_t fewScores = 8;

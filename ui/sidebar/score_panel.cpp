@@ -1,50 +1,13 @@
 #include "ui/sidebar/score_panel.h"
 
+#include "ui/common/parameter_box.h"
 #include "ui/common/widgets.h"
 #include "ui/common/wording.h"
 
 #include <QComboBox>
-#include <QDoubleSpinBox>
 #include <QFormLayout>
-#include <QWheelEvent>
 
 namespace oodscope {
-namespace {
-
-/// Takes the wheel only with the focus, or scrolling through the sidebar would change the score.
-template <typename Editor>
-class Steady : public Editor {
-public:
-    Steady() { this->setFocusPolicy(Qt::StrongFocus); }
-
-protected:
-    void wheelEvent(QWheelEvent* event) override {
-        if (this->hasFocus()) {
-            Editor::wheelEvent(event);
-        } else {
-            event->ignore();
-        }
-    }
-};
-
-class ParameterBox : public Steady<QDoubleSpinBox> {
-public:
-    explicit ParameterBox(const ScoreParameter& parameter) {
-        introduce(this, shown(parameter.key), shown(parameter.title), shown(parameter.summary) + ".");
-        setLocale(QLocale::c());
-        setDecimals(parameter.isWhole ? 0 : 6);
-        setRange(parameter.least, parameter.most);
-        setStepType(parameter.isWhole ? DefaultStepType : AdaptiveDecimalStepType);
-        setKeyboardTracking(false);
-        setAccelerated(true);
-    }
-
-    QString textFromValue(double value) const override {
-        return QString::number(value, 'f', QLocale::FloatingPointShortest);
-    }
-};
-
-} // namespace
 
 ScorePanel::ScorePanel(SharedState& state)
     : Card("scorePanel", {}), state_(state), title_(new ElidedLabel(Look::Heading)),

@@ -23,8 +23,6 @@ struct Analysis {
     std::string refusal; ///< Why these images cannot support it.
 };
 
-using AnalysisControl = JobControl;
-
 /// A last layer in the form that the scores keep; null for none.
 std::shared_ptr<const Statistics> statisticsOf(const std::optional<LastLayer>& layer);
 

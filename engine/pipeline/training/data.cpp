@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "pipeline/training/decoding.h"
+#include "pipeline/work/set_parts.h"
 
 #include <cmath>
 #include <format>
@@ -9,8 +10,6 @@
 
 namespace oodscope {
 namespace {
-
-namespace fs = std::filesystem;
 
 std::vector<std::size_t> imagesByClass(const TrainingImages& images, std::size_t classes) {
     std::vector<std::size_t> counts(classes);
@@ -29,7 +28,7 @@ DecodedImages splitOffValidation(DecodedImages& all, double share, std::size_t c
         return static_cast<double>(partOf(all.contents[index], parts, seed)) < share * parts;
     };
     std::vector<bool> keepsSome(classes);
-    for (std::size_t index = 0; index < all.files.size(); ++index) {
+    for (std::size_t index = 0; index < all.indices.size(); ++index) {
         if (!isChosen(index)) {
             keepsSome[all.images.labels[index]] = true;
         }
@@ -60,13 +59,26 @@ PreprocessingChoices statisticsOf(const TrainingImages& images) {
     return measured;
 }
 
-std::vector<fs::path> sampleOf(const std::vector<fs::path>& files) {
-    const std::size_t count = std::min<std::size_t>(files.size(), 5000);
-    std::vector<fs::path> sample(count);
+std::vector<std::uint32_t> sampleOf(const std::vector<std::uint32_t>& images) {
+    const std::size_t count = std::min<std::size_t>(images.size(), 5000);
+    std::vector<std::uint32_t> sample(count);
     for (std::size_t index = 0; index < count; ++index) {
-        sample[index] = files[index * files.size() / count];
+        sample[index] = images[index * images.size() / count];
     }
     return sample;
+}
+
+SetSetup setOf(const char* name, Role role, const ImageList& list, const std::vector<std::uint32_t>& images) {
+    ImageMask mask(list.size());
+    for (const std::uint32_t index : images) {
+        mask[index] = true;
+    }
+    return {.name = name,
+            .role = role,
+            .source = SetSetup::Source::Part,
+            .ownsProblems = false,
+            .root = list.root,
+            .images = std::make_shared<const ImageList>(partOf(list, mask, true))};
 }
 
 void noteScarceClasses(TrainingData& data, const ClassList& classes) {
@@ -98,22 +110,18 @@ void requireRoomFor(std::size_t images, PixelSize size) {
     }
 }
 
-std::vector<fs::path> unknownFilesOf(const TrainingSetup& setup) {
-    std::vector<fs::path> files;
-    for (const ImageList* list : {setup.validationList ? &*setup.validationList : &setup.list, &setup.list}) {
-        for (std::size_t index = 0; index < list->size(); ++index) {
-            const std::int32_t folder = list->folderOf[index];
-            const auto found =
-                setup.classOfFolder.find(folder == ImageList::noFolder ? "" : list->folders[folder]);
-            if (found != setup.classOfFolder.end() && found->second == TrainingSetup::unknownClass) {
-                files.push_back(list->root / list->paths[index]);
+SetSetup unknownSetOf(const TrainingSetup& setup) {
+    const auto unknownIn = [&](const ImageList& list) {
+        std::vector<std::uint32_t> images;
+        for (std::uint32_t index = 0; index < list.size(); ++index) {
+            if (setup.classOf(list, index) == TrainingSetup::unknownClass) {
+                images.push_back(index);
             }
         }
-        if (!files.empty()) {
-            break;
-        }
-    }
-    return files;
+        return setOf("unknown classes", Role::Ood, list, images);
+    };
+    const SetSetup validating = unknownIn(setup.validationList ? *setup.validationList : setup.list);
+    return validating.images->size() > 0 ? validating : unknownIn(setup.list);
 }
 
 TrainingData loadTrainingData(const TrainingSetup& setup, const TrainingRequest& request,
@@ -121,9 +129,7 @@ TrainingData loadTrainingData(const TrainingSetup& setup, const TrainingRequest&
     requireRoomFor(setup.list.size() + (setup.validationList ? setup.validationList->size() : 0),
                    setup.preprocessing.size);
     TrainingData data{.preprocessing = setup.preprocessing};
-    const auto decode = [&](const ImageList& list) {
-        return decodeClasses(list, setup.classOfFolder, setup.preprocessing, data.leftOut, stop);
-    };
+    const auto decode = [&](const ImageList& list) { return decodeClasses(list, setup, data.leftOut, stop); };
     DecodedImages training = decode(setup.list);
     DecodedImages validation = setup.validationList ? decode(*setup.validationList)
                                                     : splitOffValidation(training, request.validationShare,
@@ -132,8 +138,8 @@ TrainingData loadTrainingData(const TrainingSetup& setup, const TrainingRequest&
         const std::unordered_set seen(training.contents.begin(), training.contents.end());
         const std::size_t copies =
             validation.extract([&](std::size_t index) { return seen.contains(validation.contents[index]); })
-                .files.size();
-        if (validation.files.empty()) {
+                .indices.size();
+        if (validation.indices.empty()) {
             throw InputError("The validation folder needs images of its own, in sub-folders named as those "
                              "of the classes.");
         }
@@ -144,7 +150,12 @@ TrainingData loadTrainingData(const TrainingSetup& setup, const TrainingRequest&
     }
     data.training = std::move(training.images);
     data.validation = std::move(validation.images);
-    data.files = {sampleOf(training.files), std::move(validation.files), unknownFilesOf(setup)};
+    data.sets = {setOf("training sample", Role::Fit, setup.list, sampleOf(training.indices)),
+                 setOf("validation", Role::Id, setup.validationList ? *setup.validationList : setup.list,
+                       validation.indices),
+                 unknownSetOf(setup)};
+    data.unknownImages = data.sets.back().images->size();
+    std::erase_if(data.sets, [](const SetSetup& set) { return set.images->size() == 0; });
     noteScarceClasses(data, setup.config.classes);
     if (request.origin() == Origin::Scratch) {
         data.preprocessing =

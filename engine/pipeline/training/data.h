@@ -9,7 +9,8 @@ struct TrainingData {
     TrainingImages training;
     TrainingImages validation;
     Preprocessing preprocessing; ///< From scratch, with the mean and std of the training images.
-    TrainingResult files;        ///< Only its three lists.
+    std::vector<SetSetup> sets;  ///< To measure the model on.
+    std::size_t unknownImages = 0;
     std::vector<Problem> leftOut;
     std::vector<std::string> notes;
 };
@@ -21,6 +22,6 @@ TrainingData loadTrainingData(const TrainingSetup& setup, const TrainingRequest&
 void requireRoomFor(std::size_t images, PixelSize size);
 
 /// The images of the held-out classes: those of the validation folder if it has any.
-std::vector<std::filesystem::path> unknownFilesOf(const TrainingSetup& setup);
+SetSetup unknownSetOf(const TrainingSetup& setup);
 
 } // namespace oodscope

@@ -15,9 +15,9 @@ namespace oodscope {
 namespace {
 
 /// For each image, why it cannot be read; empty where it can.
-std::vector<std::string> decodeAll(DecodedImages& decoded, const Preprocessing& preprocessing,
-                                   const std::stop_token& stop) {
-    const std::size_t count = decoded.files.size();
+std::vector<std::string> decodeAll(DecodedImages& decoded, const ImageList& list,
+                                   const Preprocessing& preprocessing, const std::stop_token& stop) {
+    const std::size_t count = decoded.indices.size();
     const std::size_t bytes = decoded.images.bytesPerImage();
     decoded.images.pixels.resize(count * bytes);
     decoded.contents.resize(count);
@@ -28,7 +28,7 @@ std::vector<std::string> decodeAll(DecodedImages& decoded, const Preprocessing& 
         for (std::size_t index = next++; index < count && !stop.stop_requested(); index = next++) {
             try {
                 const auto pixels = std::span(decoded.images.pixels).subspan(index * bytes, bytes);
-                withPicture(decoded.files[index],
+                withPicture(list.root / list.paths[decoded.indices[index]],
                             [&](const Picture& picture) { fitToInput(picture, preprocessing, pixels); });
                 decoded.contents[index] = ContentId{digestOf(std::as_bytes(pixels)).low};
             } catch (const std::exception& error) {
@@ -49,30 +49,30 @@ DecodedImages DecodedImages::extract(const std::function<bool(std::size_t)>& lea
     const std::size_t bytes = images.bytesPerImage();
     DecodedImages gone{.images = {.size = images.size}};
     std::size_t kept = 0;
-    for (std::size_t index = 0; index < files.size(); ++index) {
+    for (std::size_t index = 0; index < indices.size(); ++index) {
         const auto pixels = images.pixelsOf(index);
         if (leaves(index)) {
             gone.images.pixels.insert(gone.images.pixels.end(), pixels.begin(), pixels.end());
             gone.images.labels.push_back(images.labels[index]);
-            gone.files.push_back(files[index]);
+            gone.indices.push_back(indices[index]);
             gone.contents.push_back(contents[index]);
         } else {
             std::memmove(&images.pixels[kept * bytes], pixels.data(), bytes);
             images.labels[kept] = images.labels[index];
-            files[kept] = files[index];
+            indices[kept] = indices[index];
             contents[kept++] = contents[index];
         }
     }
     images.pixels.resize(kept * bytes);
     images.labels.resize(kept);
-    files.resize(kept);
+    indices.resize(kept);
     contents.resize(kept);
     return gone;
 }
 
-DecodedImages decodeClasses(const ImageList& list, const std::map<std::string, std::int32_t>& classOfFolder,
-                            const Preprocessing& preprocessing, std::vector<Problem>& leftOut,
+DecodedImages decodeClasses(const ImageList& list, const TrainingSetup& setup, std::vector<Problem>& leftOut,
                             const std::stop_token& stop) {
+    const Preprocessing& preprocessing = setup.preprocessing;
     const auto leaveOut = [&](const std::filesystem::path& file, const std::string& reason) {
         leftOut.push_back({file.string(), reason});
     };
@@ -81,20 +81,18 @@ DecodedImages decodeClasses(const ImageList& list, const std::map<std::string, s
     }
     DecodedImages decoded{.images = {.size = preprocessing.size}};
     for (std::size_t index = 0; index < list.size(); ++index) {
-        const std::int32_t folder = list.folderOf[index];
-        const auto found =
-            folder == ImageList::noFolder ? classOfFolder.end() : classOfFolder.find(list.folders[folder]);
-        if (found == classOfFolder.end()) {
+        const std::optional<std::int32_t> label = setup.classOf(list, index);
+        if (!label) {
             leaveOut(list.root / list.paths[index], "it is in no class's folder");
-        } else if (found->second >= 0) {
-            decoded.files.push_back(list.root / list.paths[index]);
-            decoded.images.labels.push_back(found->second);
+        } else if (label != TrainingSetup::unknownClass) {
+            decoded.indices.push_back(static_cast<std::uint32_t>(index));
+            decoded.images.labels.push_back(*label);
         }
     }
-    const std::vector<std::string> failures = decodeAll(decoded, preprocessing, stop);
+    const std::vector<std::string> failures = decodeAll(decoded, list, preprocessing, stop);
     decoded.extract([&](std::size_t index) {
         if (!failures[index].empty()) {
-            leaveOut(decoded.files[index], failures[index]);
+            leaveOut(list.root / list.paths[decoded.indices[index]], failures[index]);
         }
         return !failures[index].empty();
     });

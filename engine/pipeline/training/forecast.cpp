@@ -58,11 +58,14 @@ SecondsPerImage timeSteps(const TrainingSetup& setup, Recipe recipe, std::size_t
 }
 
 std::size_t knownImagesIn(const ImageList& list, const TrainingSetup& setup) {
-    return std::ranges::count_if(list.folderOf, [&](std::int32_t folder) {
-        const auto found =
-            setup.classOfFolder.find(folder == ImageList::noFolder ? "" : list.folders[folder]);
-        return found != setup.classOfFolder.end() && found->second != TrainingSetup::unknownClass;
-    });
+    std::size_t count = 0;
+    for (std::size_t index = 0; index < list.size(); ++index) {
+        count +=
+            setup.classOf(list, index).value_or(TrainingSetup::unknownClass) != TrainingSetup::unknownClass
+                ? 1
+                : 0;
+    }
+    return count;
 }
 
 } // namespace
@@ -91,7 +94,7 @@ TrainingForecast forecastTraining(const TrainingRequest& request, const std::sto
         plan.validationImages = static_cast<std::size_t>(request.validationShare * plan.images);
         plan.images -= plan.validationImages;
     }
-    plan.unknownImages = unknownFilesOf(setup).size();
+    plan.unknownImages = unknownSetOf(setup).images->size();
     requireRoomFor(plan.images + plan.validationImages, plan.size);
     explainingFaults([&] {
         const ThreadLimit allCores(coreBudget());

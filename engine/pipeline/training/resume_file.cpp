@@ -34,6 +34,16 @@ ResumePoint readResumeFile(const std::filesystem::path& file) {
     });
 }
 
+std::filesystem::path unusedPath(const std::filesystem::path& wanted) {
+    std::filesystem::path path = wanted;
+    std::error_code unknown;
+    for (int number = 2; std::filesystem::exists(path, unknown); ++number) {
+        path.replace_filename(wanted.stem().string() + "-" + std::to_string(number) +
+                              wanted.extension().string());
+    }
+    return path;
+}
+
 TrainingRequest requestIn(const std::filesystem::path& resumeFile) {
     TrainingRequest request = readResumeFile(resumeFile).record.request;
     if (resumeFile.extension() != resumeExtension) {

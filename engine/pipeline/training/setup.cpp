@@ -16,6 +16,8 @@
 #include "pipeline/work/labels.h"
 #include "train/starting_point.h"
 
+#include <format>
+
 namespace oodscope {
 namespace {
 
@@ -112,6 +114,11 @@ TrainingSetup::TrainingSetup(const TrainingRequest& request, const std::stop_tok
         !caution.empty()) {
         notes.emplace_back(caution);
     }
+    if (const Recipe& recipe = request.recipe; recipe.head == HeadKind::Proser && recipe.plainShare > 0) {
+        notes.push_back(std::format("PROSER's placeholders join after {:.4g} epochs. They add to the "
+                                    "training loss, which then rises.",
+                                    recipe.plainShare * recipe.epochs));
+    }
 }
 
 void TrainingSetup::startFromScratch(const TrainingRequest& request, const std::vector<std::string>& known) {
@@ -170,6 +177,13 @@ void TrainingSetup::startFromModel(const TrainingRequest& request, std::vector<s
                         " was trained on the images or classes that are kept aside here, the figures on them "
                         "will mislead.");
     }
+}
+
+std::optional<std::int32_t> TrainingSetup::classOf(const ImageList& images, std::size_t index) const {
+    const std::int32_t folder = images.folderOf[index];
+    const auto found =
+        folder == ImageList::noFolder ? classOfFolder.end() : classOfFolder.find(images.folders[folder]);
+    return found == classOfFolder.end() ? std::nullopt : std::optional(found->second);
 }
 
 TrainingPlan TrainingSetup::plan() const {

@@ -25,6 +25,8 @@ struct TrainingSetup {
     c10::Device device;
     std::vector<std::string> notes;
 
+    /// Of an image in either list; none when it is in no class's folder.
+    std::optional<std::int32_t> classOf(const ImageList& images, std::size_t index) const;
     /// With no counts of images.
     TrainingPlan plan() const;
 

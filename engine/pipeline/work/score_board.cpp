@@ -64,7 +64,7 @@ void ScoreBoard::work(const std::function<Snapshot()>& snapshot) {
     }
     const auto analyse = [scores, state = snapshot(), reference = referenceRoleOf(run_, sets_),
                           lastLayer = run_.lastLayer(), program = run_.program(),
-                          done = entries_[scores.front()].analysis](const AnalysisControl& control) {
+                          done = entries_[scores.front()].analysis](const JobControl& control) {
         switch (methodOf(scores.front()).kind()) {
         case ScoreKind::Pooled:
             return std::vector{analysePooled(state, scores.front(), control)};

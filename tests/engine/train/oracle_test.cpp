@@ -1,4 +1,6 @@
+#include "model/native_executor.h"
 #include "model/threads.h"
+#include "score/methods.h"
 #include "train/objective.h"
 #include "train/trainer.h"
 
@@ -46,6 +48,29 @@ private slots:
                 const double error = relativeError(model.weights.at(name).grad(), expected,
                                                    name == "deconf_g.linear.bias" ? 10 : 1e-3);
                 QVERIFY2(error < 5e-4, (name + " is off by " + std::to_string(error)).c_str());
+            }
+        }
+    }
+
+    void theNewHeadsScoreAsInPyTorch() {
+        for (const std::string head : {"proser", "evidence_softplus", "evidence_relu", "evidence_exp"}) {
+            const NativeModel model = oracleModel(head);
+            const Weights expected = oracleTensors(head + "/outputs/");
+            const Runnable runnable = makeRunnable(model, oraclePreprocessing, c10::kCPU);
+            const auto lane = runnable.executor->openLane();
+            const TrainingImages images = oracleImages();
+            std::ranges::copy(images.pixels, lane->pixels().begin());
+            const std::span<const float> rows = lane->run();
+            const OutputLayout layout = model.network.layout();
+            for (std::int64_t image = 0; image < std::ssize(images.labels); ++image) {
+                ScoreInput input;
+                input.assign(layout.split(rows.subspan(image * layout.rowWidth(), layout.rowWidth())));
+                VERIFY_NEAR((head == "proser" ? proserScore : evidentialScore).score(input, {}),
+                            expected.at("score")[image].item<double>(), 1e-5);
+                for (std::int64_t k = 0; k < std::ssize(input.logProbabilities); ++k) {
+                    VERIFY_NEAR(std::exp(input.logProbabilities[k]),
+                                expected.at("probabilities")[image][k].item<double>(), 1e-5);
+                }
             }
         }
     }

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ui/training/request_editor.h"
+
+namespace oodscope {
+
+class SharedState;
+
+/// The head, the network or model to start from, and where the result goes.
+class NetworkCard : public RequestEditor {
+public:
+    NetworkCard(RequestDraft& draft, const SharedState& state);
+
+    /// Takes the request's files as the user's own choice, as when a training is resumed.
+    void keepNames(const TrainingRequest& request);
+    /// After a model has been written, so that the next one does not replace it.
+    void forgetNames() { isNameChosen_ = false; }
+
+private:
+    void addHead();
+    void addNetwork(const SharedState& state);
+    void addOutput();
+    /// Names files that do not exist, unless the user has chosen the name.
+    void nameFiles(TrainingRequest& request) const;
+
+    bool isNameChosen_ = false;
+    bool wantsBaseline_ = true;
+};
+
+} // namespace oodscope
