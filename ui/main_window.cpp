@@ -114,6 +114,9 @@ void MainWindow::setPresenting(bool isPresenting) {
         std::clamp(std::min(room.width() / leastRoom.width(), room.height() / leastRoom.height()), 1.1, 3.0);
     workArea_->setPresenting(isPresenting);
     statusBar()->setVisible(!isPresenting);
+    centralWidget()->setContentsMargins(0, 0, 0, isPresenting ? 8 : 0);
+    // A view that wants more room than the screen has is squeezed, or the window would grow past it.
+    setMinimumSize(isPresenting ? QSize(1, 1) : QSize(0, 0));
     scaleText(*this, isPresenting ? scale : 1);
     setWindowState(windowState().setFlag(Qt::WindowFullScreen, isPresenting));
 }

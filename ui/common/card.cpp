@@ -17,13 +17,14 @@ Card::Card(const QString& objectName, const QString& title)
     titleRow_->addStrut(22);
     hint_->setAlignment(Qt::AlignCenter);
     hint_->setMargin(16);
-    body_->addWidget(hint_);
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(10, 6, 10, 6);
     layout->setSpacing(4);
     layout->addLayout(titleRow_);
     layout->addLayout(body_, 1);
+    // Only now, since a stack shows its first widget, which with no parent would flash up as a window.
+    body_->addWidget(hint_);
 }
 
 void Card::setContent(QWidget* content) {

@@ -29,7 +29,7 @@ public:
           lab_(lab), gamma_(gamma) {
         usePercentTicks(yAxis);
         yAxis->setRange(0, 1.06);
-        yAxis->setLabel("Distance from uniform");
+        yAxis->setLabel("From uniform");
         xAxis->setTicker(QSharedPointer<ProbabilityTicker>::create());
         xAxis->setLabel("Probability of the top class");
         connect(&lab, &LabState::readingsChanged, this, &DistancePlot::redrawMarks);

@@ -63,8 +63,8 @@ QWidget* LabPage::makeBench(const std::function<void()>& gridWished) {
     grid->addLayout(models, 0, 1);
     grid->addWidget(sliders, 1, 0);
     grid->addWidget(plots, 1, 1);
-    grid->setColumnStretch(0, 1);
-    grid->setColumnStretch(1, 2);
+    grid->setColumnStretch(0, 4);
+    grid->setColumnStretch(1, 7);
     grid->setRowStretch(0, 1);
     grid->setRowStretch(1, 1);
     auto* bench = new QWidget;
@@ -110,7 +110,7 @@ Card* LabPage::makePlotCard() {
         choices->addButton(button, plot++);
         card->titleRow()->addWidget(button);
     }
-    card->titleRow()->insertStretch(static_cast<int>(LabPlot::Distance));
+    card->titleRow()->insertStretch(card->titleRow()->count() - 1);
     connect(choices, &QButtonGroup::idToggled, this, [this](int plot, bool isChosen) {
         if (isChosen && static_cast<LabPlot>(plot) != lab_->plot()) {
             lab_->choosePlot(static_cast<LabPlot>(plot));

@@ -39,16 +39,19 @@ ModelCard::ModelCard(LabState& lab, std::size_t model)
     facts->setHorizontalSpacing(8);
     int column = 0;
     for (const auto& [fact, key] :
-         {std::pair{&score_, "score"}, {&h_, "h"}, {&g_, "g"}, {&entropy_, "entropy"}, {&doubt_, "doubt"}}) {
+         {std::pair{&score_, "score"}, {&h_, "h"}, {&g_, "g"}, {&entropy_, "entropy"}}) {
         *fact = {new ElidedLabel(Look::Caption), makeLabel()};
         fact->value->setObjectName(QString("fact:") + key);
         facts->addWidget(fact->name, 0, column);
         facts->addWidget(fact->value, 1, column++);
     }
+    doubt_ = {makeLabel(Look::Heading), makeLabel(Look::Heading)};
+    doubt_.value->setObjectName("fact:doubt");
     QHBoxLayout* headline = makeRow({answer_, confidence_}, 12);
     headline->setStretch(0, 1);
     QVBoxLayout* layout = makeColumn({bars_}, 4);
     layout->insertLayout(0, headline);
+    layout->insertLayout(1, makeRow({doubt_.name, nullptr, doubt_.value}));
     layout->addLayout(facts);
     auto* content = new QWidget;
     content->setLayout(layout);
@@ -160,7 +163,7 @@ void ModelCard::showFacts(const Snapshot& snapshot, const LabReading& reading) {
     entropy_.display("Entropy", numberText(reading.entropy),
                      "How spread out the probabilities are, in nats: 0 when the model is certain.");
     if (reading.unknown) {
-        doubt_.display("Unknown", chanceText(*reading.unknown),
+        doubt_.display("Chance of “unknown”", chanceText(*reading.unknown),
                        "The probability of “unknown”, as one more class beside the others.");
     } else {
         doubt_.display("Uncertainty", reading.uncertainty ? chanceText(*reading.uncertainty) : QString(),

@@ -13,7 +13,7 @@ public:
     ModelCard(LabState& lab, std::size_t model);
 
 private:
-    /// A number under its name.
+    /// A number and its name.
     struct Fact {
         QLabel* name = nullptr;
         QLabel* value = nullptr;

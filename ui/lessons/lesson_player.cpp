@@ -18,6 +18,8 @@ QString valueText(const QuantityValue& value, const Snapshot& snapshot) {
         return percentText(value.number);
     case Probability:
         return chanceText(value.number);
+    case Setting:
+        return QString::number(value.number, 'g', 3);
     case Error:
         return fixedText(value.number, 4);
     case Score:

@@ -117,8 +117,8 @@ void withFrost(cv::Mat& pixels, Dose& dose) {
     cv::addWeighted(layer, 0.5, clouds(layer.size(), 1.25, random), 0.6, 45, layer);
 
     const cv::Scalar iceBlue(0.86, 0.95, 1);
-    overlay(pixels, dose.amount({1, 0.95, 0.9, 0.83, 0.75}, {0.95, 0.8, 0.7, 0.62, 0.55}), layer,
-            iceBlue * dose.amount({0.2, 0.3, 0.4, 0.47, 0.55}, {0.4, 0.55, 0.65, 0.72, 0.8}));
+    overlay(pixels, dose.amount({1, 0.95, 0.9, 0.83, 0.75}, {0.95, 0.82, 0.72, 0.63, 0.55}), layer,
+            iceBlue * dose.amount({0.2, 0.3, 0.4, 0.47, 0.55}, {0.38, 0.53, 0.66, 0.78, 0.9}));
 }
 
 // Clouds of this many times the picture's own light.

@@ -23,8 +23,9 @@ at::Tensor scoreOfRow(const Snapshot& snapshot, const at::Tensor& row) {
         return differentiableScore(method, row, snapshot.model->layout, snapshot.scoreSettings);
     }
     const Statistics statistics(*state);
-    const at::Tensor measures = method.fitted.measure(
-        statistics, OutputBatch::of(row, snapshot.model->layout), snapshot.scoreSettings);
+    OutputBatch batch = OutputBatch::of(row, snapshot.model->layout);
+    batch.labels = batch.logits.argmax(1);
+    const at::Tensor measures = method.fitted.measure(statistics, batch, snapshot.scoreSettings);
     return method.fitted.combine != nullptr ? method.fitted.combine(statistics, measures) : measures;
 }
 

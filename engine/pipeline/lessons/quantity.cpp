@@ -109,9 +109,10 @@ const auto definitions = std::to_array<Definition>({
     {"threshold", Window, Score, [](const Asked& a) { return a.threshold; }},
     {"kept", Window, Rate,
      [](const Asked& a) { return a.threshold ? verdictsAt(a.snapshot, *a.threshold).idKept : std::nullopt; }},
-    {"temperature", Window, Plain,
+    {"temperature", Window, Setting,
      [](const Asked& a) { return std::optional(a.snapshot.temperature.value); }},
-    {"gamma", Window, Plain, [](const Asked& a) { return std::optional(a.snapshot.scoreSettings.genGamma); }},
+    {"gamma", Window, Setting,
+     [](const Asked& a) { return std::optional(a.snapshot.scoreSettings.genGamma); }},
     {"classes", Window, Count,
      [](const Asked& a) { return std::optional<double>(a.snapshot.model->layout.classes); }},
 

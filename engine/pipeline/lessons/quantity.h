@@ -16,7 +16,7 @@ struct Quantity {
 
 struct QuantityValue {
     /// How the views write it.
-    enum class Form : std::uint8_t { Word, Rate, Probability, Plain, Error, Score, Count };
+    enum class Form : std::uint8_t { Word, Rate, Probability, Plain, Setting, Error, Score, Count };
 
     Form form = Form::Word;
     double number = 0;
