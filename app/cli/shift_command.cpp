@@ -116,14 +116,14 @@ void printKinds(const ShiftFindings& findings, const char* title,
 
 void print(const ShiftFindings& findings) {
     const Snapshot& snapshot = *findings.snapshot;
-    std::cout << printable(
-                     std::format("{} on {} images of {}, by {}. The mean over {} kinds; rates in per cent.",
-                                 snapshot.model->name, findings.images, snapshot.find(findings.set)->name,
-                                 snapshot.scores[snapshot.activeScore].id, findings.kinds.size()))
+    std::cout << printable(std::format(
+                     "{} on {} images of {}, by {}. The mean over {} kinds:", snapshot.model->name,
+                     findings.images, snapshot.find(findings.set)->name,
+                     snapshot.scores[snapshot.activeScore].id, findings.kinds.size()))
               << "\n\n";
     printMeans(findings);
     for (const auto& [set, rejected] : findings.outliersRejected) {
-        std::cout << std::format("The same threshold rejects {} % of {}.\n", percent(rejected),
+        std::cout << std::format("The same threshold rejects {} of {}.\n", percent(rejected),
                                  printable(snapshot.find(set)->name));
     }
     printKinds(findings, "Accuracy", &ShiftFigures::accuracy);

@@ -64,8 +64,9 @@ private slots:
         VERIFY_NEAR(numberIn(shownBy("labModelA", "confidence")), 100 * columns.confidence[image.index],
                     0.051);
         VERIFY_NEAR(numberIn(shownBy("labModelA", "fact:score")), columns.scores[0][image.index], 0.0051);
-        VERIFY_NEAR(numberIn(shownBy("labModelA", "fact:h")), columns.h[image.index], 1e-4);
-        VERIFY_NEAR(numberIn(shownBy("labModelA", "fact:g")), columns.g[image.index], 1e-5);
+        VERIFY_NEAR(numberIn(shownBy("labModelA", "fact:quotient")), columns.h[image.index], 1e-4);
+        VERIFY_NEAR(numberIn(shownBy("labModelA", "fact:quotient").section(" ÷ ", 1)), columns.g[image.index],
+                    1e-5);
         VERIFY_NEAR(numberIn(shownBy("labModelA", "fact:entropy")), columns.entropy[image.index], 1e-3);
         QCOMPARE(driver_->find<ClassBars>("classBars")->bars().front().name, shownBy("labModelA", "answer"));
         QCOMPARE(shownBy("labModelA", "labVerdict"), verdictText(Verdict::Flagged));

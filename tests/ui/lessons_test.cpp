@@ -29,12 +29,15 @@ class LessonsTest : public QObject {
     QString shownElsewhere(const Quantity& quantity) {
         const QMap<std::string, QString> inLab{{"class", "answer"},
                                                {"confidence", "confidence"},
-                                               {"h", "fact:h"},
-                                               {"g", "fact:g"},
+                                               {"h", "fact:quotient"},
+                                               {"g", "fact:quotient"},
                                                {"uncertainty", "fact:doubt"}};
         if (inLab.contains(quantity.name)) {
             auto* card = driver_->find<QWidget>(quantity.isOfSecondModel ? "labModelB" : "labModelA");
-            return driver_->text(inLab[quantity.name], card).section(" at T", 0, 0);
+            const int part = quantity.name == "g" ? 1 : 0;
+            return driver_->text(inLab[quantity.name], card)
+                .section(" at T", 0, 0)
+                .section(" ÷ ", part, part);
         }
         const bool isOfShownOutliers = quantity.arguments == std::vector{driver_->state().outlierSet()->name};
         if (quantity.name == "kept" ||

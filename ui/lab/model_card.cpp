@@ -39,7 +39,7 @@ ModelCard::ModelCard(LabState& lab, std::size_t model)
     facts->setHorizontalSpacing(8);
     int column = 0;
     for (const auto& [fact, key] :
-         {std::pair{&score_, "score"}, {&h_, "h"}, {&g_, "g"}, {&entropy_, "entropy"}}) {
+         {std::pair{&score_, "score"}, {&quotient_, "quotient"}, {&entropy_, "entropy"}}) {
         *fact = {new ElidedLabel(Look::Caption), makeLabel()};
         fact->value->setObjectName(QString("fact:") + key);
         facts->addWidget(fact->name, 0, column);
@@ -152,14 +152,14 @@ void ModelCard::showReading(const Snapshot& snapshot, const LabReading& reading)
 }
 
 void ModelCard::showFacts(const Snapshot& snapshot, const LabReading& reading) {
-    const auto textOf = [](std::optional<double> value) { return value ? numberText(*value) : QString(); };
     const ScoreInfo& score = snapshot.scores[snapshot.activeScore];
     score_.display(shown(score.title), reading.score ? scoreText(score, *reading.score) : QString(),
                    shown(score.summary + " Higher is more familiar. " + score.note));
-    h_.display(factorName(snapshot, "h"), textOf(reading.top().h),
-               "The dividend of the top logit: how well the image matches its class.");
-    g_.display(factorName(snapshot, "g"), textOf(reading.evidence.g),
-               "The divisor of every logit: it acts as a temperature, and is no probability.");
+    const std::optional<double> h = reading.top().h;
+    quotient_.display(factorName(snapshot, "h ÷ g"),
+                      h ? numberText(*h) + " ÷ " + numberText(*reading.evidence.g) : QString(),
+                      "The top logit as a quotient: h is how well the image matches its class, and g acts as "
+                      "a temperature.");
     entropy_.display("Entropy", numberText(reading.entropy),
                      "How spread out the probabilities are, in nats: 0 when the model is certain.");
     if (reading.unknown) {

@@ -37,8 +37,7 @@ private:
     QLabel* verdict_;
     ClassBars* bars_;
     Fact score_;
-    Fact h_;
-    Fact g_;
+    Fact quotient_;
     Fact entropy_;
     Fact doubt_; ///< That of a PROSER or an evidential head.
 };

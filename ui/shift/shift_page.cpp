@@ -84,7 +84,7 @@ QLayout* ShiftPage::makePlots() {
     const auto choose = [this](ShiftPlot::Chosen kind) {
         kind_->setCurrentIndex(kind ? static_cast<int>(*kind) + 1 : 0);
     };
-    for (const char* title : {"Accuracy", "ECE", "Rejected", "Changed input or new class? AUROC"}) {
+    for (const char* title : {"Accuracy", "ECE", "Rejected", "Changed input or new class?"}) {
         const int place = static_cast<int>(panels_.size());
         auto* plot = new ShiftPlot(state_, static_cast<ShiftMeasure>(place), choose);
         const Panel& panel =

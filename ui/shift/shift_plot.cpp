@@ -63,6 +63,7 @@ ShiftPlot::ShiftPlot(SharedState& state, ShiftMeasure measure, std::function<voi
     xAxis->setTicker(severities);
     xAxis->setRange(-0.1, Corruption::highestSeverity + 0.1);
     xAxis->setLabel("Severity");
+    yAxis->setLabel(measure == ShiftMeasure::Separation ? infoOf(measure).name : "");
     yAxis->ticker()->setTickCount(4);
     if (measure != ShiftMeasure::Ece) {
         usePercentTicks(yAxis);

@@ -90,7 +90,7 @@ std::string verdictOf(const Asked& asked) {
 using enum Subject;
 using enum QuantityValue::Form;
 
-const auto definitions = std::to_array<Definition>({
+constexpr auto definitions = std::to_array<Definition>({
     {"class", Image, Word, nullptr, classOf},
     {"verdict", Image, Word, nullptr, verdictOf},
     {"confidence", Image, Probability, [](const Asked& a) -> Number { return a.reading->top().probability; }},

@@ -104,7 +104,8 @@ struct ShiftRun::Work {
         failed += outcome.passes.empty() ? 1 : 0;
         const std::size_t imageBytes =
             cellCount() * (sizeof(PixelScorer::Pass) + layout.rowWidth() * sizeof(float));
-        if (done++ == kept.size() && done * imageBytes <= mostKeptBytes) {
+        ++done;
+        if (done == kept.size() + 1 && done * imageBytes <= mostKeptBytes) {
             kept.push_back(std::move(outcome.passes));
         }
     }

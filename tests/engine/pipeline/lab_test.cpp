@@ -123,7 +123,9 @@ private slots:
 
     void aTraceIsTheReadingsAlongItsKnob() {
         Session session;
-        const SnapshotPtr snapshot = open(session, DemoModel::Plain);
+        open(session, DemoModel::Plain);
+        session.chooseScore("energy");
+        const SnapshotPtr snapshot = session.wait();
         const LabScene scene = sceneOf(file_, LabEdits().with(Knob::Push, -1).with(Knob::Blend, 20));
         const LabTrace trace = traceLab({&snapshot, 1}, scene, Knob::Corruption, {});
         QCOMPARE(trace.positions, (std::vector{0, 1, 2, 3, 4, 5}));
