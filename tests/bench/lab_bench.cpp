@@ -28,10 +28,12 @@ void waitUntil(const std::function<bool()>& isDone) {
     }
 }
 
-class Bench {
+class Bench : public QObject {
 public:
     explicit Bench(MainWindow& window)
-        : window_(window), lab_(static_cast<LabPage*>(window.findChild<QWidget*>("labPage"))->lab()) {}
+        : window_(window), lab_(static_cast<LabPage*>(window.findChild<QWidget*>("labPage"))->lab()) {
+        window.findChild<QWidget*>("labCanvas")->installEventFilter(this);
+    }
 
     LabState& lab() const { return lab_; }
 
@@ -89,13 +91,19 @@ private:
         return window_.findChild<QSlider*>("knob:" + QString::fromUtf8(knob.key));
     }
 
-    void awaitRepaint() const {
-        waitUntil([this] { return lab_.runner().answer().question.scene == lab_.scene(); });
-        // The first pass lays out, and the second paints.
-        QApplication::processEvents();
-        QApplication::processEvents();
+    bool eventFilter(QObject* /*canvas*/, QEvent* event) override {
+        if (event->type() == QEvent::Paint) {
+            painted_ = lab_.runner().answer().question.scene;
+        }
+        return false;
     }
 
+    /// All that a reading changes is painted in one pass with the picture.
+    void awaitRepaint() const {
+        waitUntil([this] { return painted_ == lab_.scene(); });
+    }
+
+    LabScene painted_;
     MainWindow& window_;
     LabState& lab_;
 };
@@ -114,7 +122,7 @@ int main(int argc, char** argv) {
     MainWindow window;
     window.resize(1280, 720);
     window.show();
-    const Bench bench(window);
+    Bench bench(window);
     Session& session = window.state().session();
     if (argc == 1) {
         window.openDemo();
