@@ -14,6 +14,10 @@ constexpr std::size_t rounds = 60;
 /// How many images' weight the overall rate has against a class's own flips. The last means uniform noise.
 constexpr std::array poolings{50.0, 200.0, 800.0, 3200.0, 1e9};
 
+/// The share of a classifier's mistakes that it makes blindly, with no sign of doubt. No labels can tell
+/// those from their own errors, and without it a weak classifier would condemn clean labels.
+constexpr double blindShare = 0.03;
+
 /// What speaks for a class: its logit, the logarithms of its votes and of its share, and its being absent
 /// from the labels.
 constexpr std::size_t kindsOfEvidence = 4;
@@ -26,6 +30,7 @@ struct Candidate {
     std::uint32_t flip = 0; ///< The cell for this class under the image's label.
     std::array<float, kindsOfEvidence> evidence{};
     double posterior = 0;
+    double foreseenPosterior = 0; ///< The part of it that is no blind mistake.
 
     bool isAbsent() const { return evidence.back() != 0; }
 };
@@ -57,9 +62,11 @@ public:
     void improve() {
         Newton newton;
         Likelihoods likelihoods{};
+        double mistakes = 0;
         for (std::size_t image = 0; image + 1 < starts_.size(); ++image) {
-            weigh(candidatesOf(image), newton, likelihoods);
+            mistakes += weigh(candidatesOf(image), newton, likelihoods);
         }
+        blindRate_ = blindShare * mistakes / static_cast<double>(starts_.size() - 1);
         step(newton);
         // Flips between certain classes are believed only when they explain the labels clearly better.
         constexpr double clearly = 3;
@@ -120,47 +127,65 @@ private:
                (std::max(0.0, truths_[candidate.truth] - candidate.posterior) + pooling);
     }
 
-    void weigh(std::span<Candidate> candidates, Newton& newton, Likelihoods& likelihoods) const {
+    static void addToNewton(Newton& newton, std::span<const Candidate> candidates,
+                            std::span<const double> foreseen) {
+        Weights mean{};
+        for (auto share = foreseen.begin(); const Candidate& candidate : candidates) {
+            for (std::size_t row = 0; row < kindsOfEvidence; ++row) {
+                mean[row] += *share * candidate.evidence[row];
+                for (std::size_t column = 0; column < kindsOfEvidence; ++column) {
+                    newton.curvature[row][column] +=
+                        *share * candidate.evidence[row] * candidate.evidence[column];
+                }
+            }
+            ++share;
+        }
+        for (std::size_t row = 0; row < kindsOfEvidence; ++row) {
+            for (const Candidate& candidate : candidates) {
+                newton.gradient[row] += candidate.foreseenPosterior * (candidate.evidence[row] - mean[row]);
+            }
+            for (std::size_t column = 0; column < kindsOfEvidence; ++column) {
+                newton.curvature[row][column] -= mean[row] * mean[column];
+            }
+        }
+    }
+
+    /// Gives the chance that the class which the evidence favours is not the true one.
+    double weigh(std::span<Candidate> candidates, Newton& newton, Likelihoods& likelihoods) const {
         std::array<double, 1 + mostRivals + mostAbsentRivals> room{};
-        const std::span priors = std::span(room).first(candidates.size());
-        std::ranges::transform(candidates, priors.begin(), [this](const Candidate& candidate) {
+        const std::span foreseen = std::span(room).first(candidates.size());
+        std::ranges::transform(candidates, foreseen.begin(), [this](const Candidate& candidate) {
             return std::inner_product(weights_.begin(), weights_.end(), candidate.evidence.begin(), 0.0);
         });
-        const double largest = std::ranges::max(priors);
-        double priorSum = 0;
+        const double largest = std::ranges::max(foreseen);
+        std::ranges::transform(foreseen, foreseen.begin(),
+                               [&](double weight) { return std::exp(weight - largest); });
+        const double sum = std::reduce(foreseen.begin(), foreseen.end());
+
+        const std::int32_t label = candidates.front().truth;
         double posteriorSum = 0;
         Likelihoods chances{};
-        const std::int32_t label = candidates.front().truth;
-        for (auto prior = priors.begin(); Candidate& candidate : candidates) {
-            *prior = std::exp(*prior - largest);
-            priorSum += *prior;
+        for (auto share = foreseen.begin(); Candidate& candidate : candidates) {
+            *share /= sum;
+            const double asForeseen = (1 - blindRate_) * *share++;
+            const double prior = asForeseen + blindRate_ * shares_[candidate.truth];
             for (std::size_t choice = 0; choice < poolings.size(); ++choice) {
-                chances[choice] += *prior * chanceOfLabel(candidate, label, poolings[choice]);
+                chances[choice] += prior * chanceOfLabel(candidate, label, poolings[choice]);
             }
-            candidate.posterior = *prior++ * chanceOfLabel(candidate, label, pooling_);
+            const double chance = chanceOfLabel(candidate, label, pooling_);
+            candidate.foreseenPosterior = asForeseen * chance;
+            candidate.posterior = prior * chance;
             posteriorSum += candidate.posterior;
         }
         for (std::size_t choice = 0; choice < poolings.size(); ++choice) {
             likelihoods[choice] += std::log(chances[choice]);
         }
-        Weights mean{};
-        for (auto prior = priors.begin(); Candidate& candidate : candidates) {
+        for (Candidate& candidate : candidates) {
             candidate.posterior /= posteriorSum;
-            const double share = *prior++ / priorSum;
-            for (std::size_t row = 0; row < kindsOfEvidence; ++row) {
-                mean[row] += share * candidate.evidence[row];
-                newton.gradient[row] += (candidate.posterior - share) * candidate.evidence[row];
-                for (std::size_t column = 0; column < kindsOfEvidence; ++column) {
-                    newton.curvature[row][column] +=
-                        share * candidate.evidence[row] * candidate.evidence[column];
-                }
-            }
+            candidate.foreseenPosterior /= posteriorSum;
         }
-        for (std::size_t row = 0; row < kindsOfEvidence; ++row) {
-            for (std::size_t column = 0; column < kindsOfEvidence; ++column) {
-                newton.curvature[row][column] -= mean[row] * mean[column];
-            }
-        }
+        addToNewton(newton, candidates, foreseen);
+        return 1 - 1 / sum;
     }
 
     /// One Newton step, solved by Gauss and Seidel's sweeps, under a prior that holds few images to the usual
@@ -211,6 +236,7 @@ private:
     std::vector<std::size_t> starts_;
     Weights weights_ = usualWeights;
     double errorRate_ = 0.02;
+    double blindRate_ = 0;
     double pooling_ = poolings.back();
     std::vector<double> flips_;  ///< Expected images, by true class and label.
     std::vector<double> truths_; ///< And by true class.

@@ -13,6 +13,18 @@ constexpr float brightestDarkLevel = 40;
 constexpr float darkestWashedOutLevel = 190;
 constexpr float widestSharpEdge = 1.45F;
 
+/// A subject on a white ground, as in a catalogue: white nearly all the way round.
+bool isCutOut(const ImageMeasures& image) {
+    constexpr int side = ImageMeasures::side;
+    int white = 0;
+    for (int step = 0; step < side; ++step) {
+        for (const int cell : {step, (side - 1) * side + step, step * side, step * side + side - 1}) {
+            white += image.luma[cell] >= 245 ? 1 : 0;
+        }
+    }
+    return white >= 3 * side;
+}
+
 /// What is usual in a set, for one measure: its quartiles, and far out from them.
 class Usual {
 public:
@@ -64,8 +76,9 @@ std::vector<FindingSet> judgeQuality(std::span<const ImageMeasures* const> image
         FindingSet& found = findings[index];
         // A small mark on white paper is not washed out, nor a small light in the night dark.
         const bool isFlat = image.range < 100;
-        // A subject cut out on white has much white too, but it keeps its shadows.
-        const bool isBurnt = clipped.isAbove(image) && image.darkest > brightestDarkLevel * 1.5F;
+
+        const bool isBurnt =
+            clipped.isAbove(image) && image.darkest > brightestDarkLevel * 1.5F && !isCutOut(image);
         // Only the first of these is said, since it explains the others.
         if (image.range <= widestBlankRange && image.brightest - image.darkest <= 4 * widestBlankRange) {
             found.add(Finding::Blank);

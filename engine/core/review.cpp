@@ -2,7 +2,22 @@
 
 #include "core/setup.h"
 
+#include <cmath>
+
 namespace oodscope {
+namespace {
+
+using Ranked = std::vector<std::pair<double, ImageRef>>;
+
+std::vector<ImageRef> inOrder(Ranked ranked, std::size_t most) {
+    std::ranges::sort(ranked);
+    ranked.resize(std::min(ranked.size(), most));
+    std::vector<ImageRef> images(ranked.size());
+    std::ranges::transform(ranked, images.begin(), &Ranked::value_type::second);
+    return images;
+}
+
+} // namespace
 
 FindingSet Review::findingsOf(const SetView& set, std::size_t index) const {
     FindingSet findings = audit ? audit->sets.at(set.id).findings[index] : FindingSet();
@@ -52,7 +67,7 @@ std::vector<ImageRef> Review::imagesWith(Finding finding, std::optional<SetId> s
             return 0;
         }
     };
-    std::vector<std::pair<double, ImageRef>> ranked;
+    Ranked ranked;
     for (const SetView* set : setsIn(scope)) {
         for (std::uint32_t index = 0; index < set->images->size(); ++index) {
             if (set->isScored(index) && findingsOf(*set, index).has(finding)) {
@@ -60,10 +75,20 @@ std::vector<ImageRef> Review::imagesWith(Finding finding, std::optional<SetId> s
             }
         }
     }
-    std::ranges::sort(ranked);
-    std::vector<ImageRef> images(ranked.size());
-    std::ranges::transform(ranked, images.begin(), &decltype(ranked)::value_type::second);
-    return images;
+    return inOrder(std::move(ranked), std::numeric_limits<std::size_t>::max());
+}
+
+std::vector<ImageRef> Review::mostDoubtful(std::size_t most, std::optional<SetId> scope) const {
+    Ranked ranked;
+    for (const SetView* set : setsIn(scope)) {
+        for (std::uint32_t index = 0; const double quality : audit->sets.at(set->id).labelQuality) {
+            if (!std::isnan(quality)) {
+                ranked.emplace_back(quality, ImageRef{set->id, index});
+            }
+            ++index;
+        }
+    }
+    return inOrder(std::move(ranked), most);
 }
 
 std::string labelNameOf(const Snapshot& snapshot, const SetView& set, std::int32_t classIndex) {

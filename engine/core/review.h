@@ -32,10 +32,12 @@ struct Review {
         return oodscope::markOf(*marks, *set.images, index);
     }
 
-    /// With no scope, these three speak of all sets.
+    /// With no scope, these speak of all sets.
     std::size_t count(Finding finding, std::optional<SetId> scope) const;
     /// The worst first, and copies side by side. It sorts.
     std::vector<ImageRef> imagesWith(Finding finding, std::optional<SetId> scope) const;
+    /// The checked labels with the lowest quality, errors or not.
+    std::vector<ImageRef> mostDoubtful(std::size_t most, std::optional<SetId> scope) const;
     std::vector<const SetView*> setsIn(std::optional<SetId> scope) const;
 };
 

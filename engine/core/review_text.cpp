@@ -143,7 +143,7 @@ std::vector<std::string> remarksOn(const Review& review, Finding finding, std::o
             const std::string estimate =
                 !audit.areLabelsChecked ? ""
                 : audit.expectedLabelErrors < 1.5
-                    ? " No label stands out as wrong."
+                    ? " No label stands out from the model's own mistakes."
                     : std::format(" Weighing each by its doubt, about {} labels are wrong.",
                                   roundedText(audit.expectedLabelErrors));
             remarks.push_back(set->name + ":" + estimate +

@@ -93,6 +93,10 @@ private slots:
         window.press(Qt::Key_S);
         QCOMPARE(window.marks().at(images_ / "blue/Misfiled.png").label, "red");
 
+        window.click("mostDoubtful");
+        QCOMPARE(window.listedPaths().first(), "blue/Misfiled.png");
+        QCOMPARE(window.listed().size(), 121);
+
         window.showFinding("duplicate");
         window.click("actOnFinding");
         window.rest();

@@ -36,12 +36,21 @@ std::shared_ptr<const PickedImages> pickMarked(const Review& review, Decision de
     return std::make_shared<const PickedImages>(std::move(picked));
 }
 
+std::shared_ptr<const PickedImages> pickDoubtful(const Review& review, std::optional<SetId> scope) {
+    constexpr std::size_t most = 200;
+    return std::make_shared<const PickedImages>(
+        PickedImages::inOrder("The most doubtful labels", review.mostDoubtful(most, scope)));
+}
+
 /// The overview: a count for each finding, what it means, and what can be done about it.
 class AuditPage : public AuditCard {
 public:
     explicit AuditPage(SharedState& state)
         : AuditCard(state, "audit", "Findings", AuditDepth::Checks), remarks_(makeParagraph()),
           keys_(makeParagraph(Look::Caption)), act_(makeButton(Look::Plain, {}, {})),
+          doubtful_(
+              makeButton(Look::Link, "Most doubtful",
+                         "Show the labels that are most in doubt, whether they count as errors or not.")),
           head_(makeButton(Look::Quiet, "Fit a head",
                            "Judge by linear heads that are cross-validated on these labels, in place of the "
                            "model’s own.")),
@@ -54,10 +63,18 @@ public:
         remarks_->setObjectName("auditRemarks");
         remarks_->setAlignment(Qt::AlignTop);
         act_->setObjectName("actOnFinding");
+        doubtful_->setObjectName("mostDoubtful");
+        connect(doubtful_, &QToolButton::clicked, this, [this, &state] {
+            if (const auto review = state.audit().review()) {
+                picking_.supersede(
+                    [review, scope = state.filter().set] { return pickDoubtful(*review, scope); });
+            }
+        });
         connect(act_, &QToolButton::clicked, this, &AuditPage::act);
 
         QHBoxLayout* below = makeRow({remarks_}, 12);
         below->setStretch(0, 1);
+        below->addWidget(doubtful_, 0, Qt::AlignTop);
         below->addWidget(act_, 0, Qt::AlignTop);
         QVBoxLayout* layout = makeColumn({keys_, nullptr});
         layout->insertLayout(0, makeTiles());
@@ -174,6 +191,8 @@ private:
         introduce(act_, act_->objectName(), act_->text(),
                   "Mark the listed images that have no mark yet. It can be undone, and no file is touched.");
         act_->setVisible(hasImages);
+        doubtful_->setVisible(current.value_or(leading) == Finding::LabelError &&
+                              wasChecked(review, Finding::LabelError, scope));
     }
 
     void act() {
@@ -198,6 +217,7 @@ private:
     QLabel* remarks_;
     QLabel* keys_;
     QToolButton* act_;
+    QToolButton* doubtful_;
     QToolButton* head_;
     LatestJob<std::shared_ptr<const PickedImages>> picking_;
 };

@@ -97,6 +97,10 @@ public:
             audit.labelNote =
                 "The model agrees with over 99 % of them. If it was trained on them, it hides their "
                 "errors: open a general model and fit a head.";
+        } else if (set.calibration->accuracy < 0.85) {
+            audit.labelNote = std::format(
+                "At {:.0f} % accuracy, a few wrong labels would go unseen; a stronger model sees more.",
+                100 * set.calibration->accuracy);
         } else if (indices.size() < set.counts.scored) {
             audit.labelNote =
                 std::format("{} of its images have no label, or too small a class, and were not checked.",

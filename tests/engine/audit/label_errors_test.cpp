@@ -73,6 +73,16 @@ private slots:
         VERIFY_NEAR(expectedWrong, world.wrong, 12 + 0.12 * world.wrong);
     }
 
+    void aWeakClassifiersBlindMistakesAreNoLabelErrors() {
+        World world(6000, 0, 0, 2);
+        for (std::size_t image = 0; image < 25; ++image) {
+            world.logits[image][(world.images[image].label + 1) % World::classes] += 60;
+        }
+        QVERIFY(
+            std::ranges::min(judgeLabels(world.images, World::classes), {}, &LabelVerdict::quality).quality >
+            0.5);
+    }
+
     void neighboursSpeakWhereTheLogitsSayLittle() {
         const std::array<float, 3> flat{};
         std::vector<LabelledImage> images;
