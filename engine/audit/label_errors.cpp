@@ -10,13 +10,13 @@ namespace {
 
 constexpr std::size_t mostRivals = 9;
 constexpr std::size_t mostAbsentRivals = 2;
-constexpr std::size_t rounds = 60;
+constexpr std::size_t rounds = 40;
 /// How many images' weight the overall rate has against a class's own flips. The last means uniform noise.
 constexpr std::array poolings{50.0, 200.0, 800.0, 3200.0, 1e9};
 
-/// The share of a classifier's mistakes that it makes blindly, with no sign of doubt. No labels can tell
-/// those from their own errors, and without it a weak classifier would condemn clean labels.
-constexpr double blindShare = 0.03;
+/// In the cautious reading, the share of images whose evidence tells no more than their predicted class does.
+/// No labels can tell a classifier's confident mistakes from their own errors.
+constexpr double cautiousBlindShare = 0.15;
 
 /// What speaks for a class: its logit, the logarithms of its votes and of its share, and its being absent
 /// from the labels.
@@ -29,6 +29,7 @@ struct Candidate {
     std::int32_t truth = 0;
     std::uint32_t flip = 0; ///< The cell for this class under the image's label.
     std::array<float, kindsOfEvidence> evidence{};
+    std::uint32_t confusion = 0; ///< And under its predicted class.
     double posterior = 0;
     double foreseenPosterior = 0; ///< The part of it that is no blind mistake.
 
@@ -37,21 +38,31 @@ struct Candidate {
 
 class NoiseModel {
 public:
-    NoiseModel(std::span<const LabelledImage> images, std::size_t classes)
-        : shares_(classes), truths_(classes) {
+    NoiseModel(std::span<const LabelledImage> images, std::size_t classes, double blindShare)
+        : blindShare_(blindShare), shares_(classes), truths_(classes) {
         for (const LabelledImage& image : images) {
             shares_[image.label] += 1 / static_cast<double>(images.size());
         }
         std::unordered_map<std::uint64_t, std::uint32_t> cells;
+        const auto cellOf = [&](std::int32_t truth, std::int32_t other) {
+            return cells.emplace(truth * classes + other, cells.size()).first->second;
+        };
+        timesPredicted_.resize(classes);
         for (const LabelledImage& image : images) {
             starts_.push_back(candidates_.size());
-            for (const std::int32_t truth : classesToWeigh(image)) {
-                const auto cell = cells.emplace(truth * classes + image.label, cells.size()).first;
-                candidates_.push_back(candidateOf(image, truth, cell->second));
+            const std::vector<std::int32_t> weighed = classesToWeigh(image);
+            const std::int32_t predicted =
+                std::ranges::max(weighed, {}, [&](std::int32_t truth) { return image.logits[truth]; });
+            for (const std::int32_t truth : weighed) {
+                candidates_.push_back(candidateOf(image, truth, cellOf(truth, image.label)));
+                candidates_.back().confusion = cellOf(truth, predicted);
             }
+            predictions_.push_back(predicted);
+            ++timesPredicted_[predicted];
         }
         starts_.push_back(candidates_.size());
         flips_.resize(cells.size());
+        confusions_.resize(cells.size());
     }
 
     /// The label's own class comes first.
@@ -62,11 +73,11 @@ public:
     void improve() {
         Newton newton;
         Likelihoods likelihoods{};
-        double mistakes = 0;
+        std::vector<double> confusions(confusions_.size());
         for (std::size_t image = 0; image + 1 < starts_.size(); ++image) {
-            mistakes += weigh(candidatesOf(image), newton, likelihoods);
+            weigh(image, newton, likelihoods, confusions);
         }
-        blindRate_ = blindShare * mistakes / static_cast<double>(starts_.size() - 1);
+        confusions_ = std::move(confusions);
         step(newton);
         // Flips between certain classes are believed only when they explain the labels clearly better.
         constexpr double clearly = 3;
@@ -150,8 +161,8 @@ private:
         }
     }
 
-    /// Gives the chance that the class which the evidence favours is not the true one.
-    double weigh(std::span<Candidate> candidates, Newton& newton, Likelihoods& likelihoods) const {
+    void weigh(std::size_t image, Newton& newton, Likelihoods& likelihoods, std::vector<double>& confusions) {
+        const std::span candidates = candidatesOf(image);
         std::array<double, 1 + mostRivals + mostAbsentRivals> room{};
         const std::span foreseen = std::span(room).first(candidates.size());
         std::ranges::transform(candidates, foreseen.begin(), [this](const Candidate& candidate) {
@@ -167,8 +178,9 @@ private:
         Likelihoods chances{};
         for (auto share = foreseen.begin(); Candidate& candidate : candidates) {
             *share /= sum;
-            const double asForeseen = (1 - blindRate_) * *share++;
-            const double prior = asForeseen + blindRate_ * shares_[candidate.truth];
+            confusions[candidate.confusion] += *share / timesPredicted_[predictions_[image]];
+            const double asForeseen = (1 - blindShare_) * *share++;
+            const double prior = asForeseen + blindShare_ * confusions_[candidate.confusion];
             for (std::size_t choice = 0; choice < poolings.size(); ++choice) {
                 chances[choice] += prior * chanceOfLabel(candidate, label, poolings[choice]);
             }
@@ -185,7 +197,6 @@ private:
             candidate.foreseenPosterior /= posteriorSum;
         }
         addToNewton(newton, candidates, foreseen);
-        return 1 - 1 / sum;
     }
 
     /// One Newton step, solved by Gauss and Seidel's sweeps, under a prior that holds few images to the usual
@@ -231,12 +242,16 @@ private:
         errorRate_ = std::min(wrong / all, 0.5);
     }
 
-    std::vector<double> shares_; ///< Of each class among the labels.
+    double blindShare_;
+    std::vector<std::int32_t> predictions_;
+    std::vector<double> timesPredicted_;
+    std::vector<double> confusions_; ///< The mean chance of a true class, by predicted class.
+    std::vector<double> shares_;     ///< Of each class among the labels.
     std::vector<Candidate> candidates_;
     std::vector<std::size_t> starts_;
     Weights weights_ = usualWeights;
     double errorRate_ = 0.02;
-    double blindRate_ = 0;
+
     double pooling_ = poolings.back();
     std::vector<double> flips_;  ///< Expected images, by true class and label.
     std::vector<double> truths_; ///< And by true class.
@@ -246,15 +261,21 @@ private:
 
 std::vector<LabelVerdict> judgeLabels(std::span<const LabelledImage> images, std::size_t classes,
                                       const JobControl& control) {
-    NoiseModel model(images, classes);
-    for (std::size_t round = 0; round < rounds; ++round) {
-        control.reach(round, rounds);
-        model.improve();
-    }
+    const auto fitted = [&](double blindShare, const JobControl& part) {
+        NoiseModel model(images, classes, blindShare);
+        for (std::size_t round = 0; round < rounds; ++round) {
+            part.reach(round, rounds);
+            model.improve();
+        }
+        return model;
+    };
+    NoiseModel plain = fitted(0, control.part(0, 0.5));
+    NoiseModel cautious = fitted(cautiousBlindShare, control.part(0.5, 1));
     std::vector<LabelVerdict> verdicts(images.size());
     for (std::size_t image = 0; image < images.size(); ++image) {
-        const std::span candidates = model.candidatesOf(image);
-        verdicts[image] = {candidates.front().posterior,
+        const std::span candidates = plain.candidatesOf(image);
+        const double quality = candidates.front().posterior;
+        verdicts[image] = {quality, std::max(quality, cautious.candidatesOf(image).front().posterior),
                            std::ranges::max(candidates.subspan(1), {}, &Candidate::posterior).truth};
     }
     return verdicts;

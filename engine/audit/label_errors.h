@@ -15,8 +15,13 @@ struct LabelledImage {
 };
 
 struct LabelVerdict {
-    double quality = 1;         ///< The probability that the label is right.
+    double quality =
+        1; ///< The probability that the label is right, if the classifier's doubt can be believed.
+    /// The same, allowing for mistakes that it makes with no sign of doubt. Never lower.
+    double cautiousQuality = 1;
     std::int32_t suggested = 0; ///< The likeliest other class.
+
+    bool isError() const { return cautiousQuality < 0.5; }
 };
 
 /// Takes each label as a noisy copy of a true class that it cannot see. The true class follows from the

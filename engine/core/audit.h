@@ -20,12 +20,12 @@ struct SetAudit {
     std::vector<PixelSize> size;
     std::vector<float> edgeWidth;
     std::vector<float> isolation;
-    std::vector<double> labelQuality; ///< The probability that the label is right.
+    std::vector<double> labelQuality; ///< The probability that the label is right, in the plain reading.
     std::vector<std::int32_t> suggested;
 
     bool areLabelsChecked = false;
-    std::string labelNote; ///< Why they are not, or a caution.
-    double expectedLabelErrors = 0;
+    std::string labelNote;                         ///< Why they are not, or a caution.
+    std::pair<double, double> expectedLabelErrors; ///< In the cautious reading, and in the plain one.
     std::vector<std::pair<std::string, std::size_t>> thinClasses; ///< With their different images.
     std::size_t unmeasured = 0; ///< Files that changed or went after they were scored.
 };

@@ -140,12 +140,14 @@ std::vector<std::string> remarksOn(const Review& review, Finding finding, std::o
         if (finding == Finding::Foreign && set->role == Role::Audit) {
             remarks.push_back(foreignRemark(*set, review.sets.at(set->id)));
         } else if (finding == Finding::LabelError && isAudited(*set)) {
+            const auto [fewest, most] = audit.expectedLabelErrors;
+            const std::string range =
+                roundedText(fewest) +
+                (roundedText(most) == roundedText(fewest) ? "" : " to " + roundedText(most));
             const std::string estimate =
                 !audit.areLabelsChecked ? ""
-                : audit.expectedLabelErrors < 1.5
-                    ? " No label stands out from the model's own mistakes."
-                    : std::format(" Weighing each by its doubt, about {} labels are wrong.",
-                                  roundedText(audit.expectedLabelErrors));
+                : most < 1.5            ? " No label stands out from the model's own mistakes."
+                             : " Weighing each by its doubt, about " + range + " labels are wrong.";
             remarks.push_back(set->name + ":" + estimate +
                               (audit.labelNote.empty() ? "" : " " + audit.labelNote));
         } else if (finding == Finding::ThinClass && !audit.thinClasses.empty()) {
@@ -175,8 +177,7 @@ std::string reasonFor(const Review& review, Finding finding, const SetView& set,
     case Finding::Isolated:
         return std::format("{:.1f} deviations out", audit.isolation[index]);
     case Finding::LabelError:
-        return std::format("{:.0f} % wrong; likely {}", std::min(99.0, 100 * (1 - audit.labelQuality[index])),
-                           (*review.snapshot->classNames)[audit.suggested[index]]);
+        return "likely " + (*review.snapshot->classNames)[audit.suggested[index]];
     case Finding::Duplicate: {
         const DuplicateGroup& group = review.audit->groups[audit.group[index]];
         const bool isDisputed = std::ranges::any_of(group.images, [&](ImageRef other) {

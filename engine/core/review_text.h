@@ -18,7 +18,7 @@ std::vector<std::string> remarksOn(const Review& review, Finding finding, std::o
 /// Empty when there are none. It needs no audit.
 std::string remarkOnStrayMarks(const Review& review);
 
-/// What is held against one image, such as "likely dog (98 %)".
+/// What is held against one image, such as "likely dog".
 std::string reasonFor(const Review& review, Finding finding, const SetView& set, std::size_t index);
 
 /// "12,345"

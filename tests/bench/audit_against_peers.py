@@ -82,13 +82,18 @@ def labels(options, scratch):
             ours,
             *(get_label_quality_scores(given, probabilities, method=method) for method in methods),
         ]
-        flags = [ours < 0.5, find_label_issues(given, probabilities, n_jobs=1)]
+        flags = [
+            ["label_error" in rows[path]["findings"] for path in paths],
+            find_label_issues(given, probabilities, n_jobs=1),
+        ]
         print(
             f"{kind}, {seed}:",
             *(f"{average_precision_score(given != truth, -quality):.4f}" for quality in rankings),
             "|",
             *(f"{f1_score(given != truth, flagged):.3f}" for flagged in flags),
-            f"| we estimate {report['issues']['sets'][0]['expected_label_errors']:.0f} errors",
+            "| we estimate {:.0f} to {:.0f} errors".format(
+                *report["issues"]["sets"][0]["expected_label_errors"]
+            ),
             flush=True,
         )
 

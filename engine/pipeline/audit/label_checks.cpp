@@ -90,8 +90,9 @@ public:
         for (const LabelVerdict& verdict : judgeLabels(images, classSizes_.size(), control)) {
             audit.labelQuality[*index] = verdict.quality;
             audit.suggested[*index] = verdict.suggested;
-            audit.findings[*index++].add(Finding::LabelError, verdict.quality < 0.5);
-            audit.expectedLabelErrors += 1 - verdict.quality;
+            audit.findings[*index++].add(Finding::LabelError, verdict.isError());
+            audit.expectedLabelErrors.first += 1 - verdict.cautiousQuality;
+            audit.expectedLabelErrors.second += 1 - verdict.quality;
         }
         if (!snapshot_.isHeadFitted && set.calibration->accuracy > 0.99) {
             audit.labelNote =

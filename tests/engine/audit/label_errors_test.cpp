@@ -78,9 +78,9 @@ private slots:
         for (std::size_t image = 0; image < 25; ++image) {
             world.logits[image][(world.images[image].label + 1) % World::classes] += 60;
         }
-        QVERIFY(
-            std::ranges::min(judgeLabels(world.images, World::classes), {}, &LabelVerdict::quality).quality >
-            0.5);
+        const std::vector<LabelVerdict> verdicts = judgeLabels(world.images, World::classes);
+        QVERIFY(verdicts.front().quality < 0.5);
+        QVERIFY(std::ranges::none_of(verdicts, &LabelVerdict::isError));
     }
 
     void neighboursSpeakWhereTheLogitsSayLittle() {
@@ -93,7 +93,7 @@ private slots:
             std::fill_n(images.back().neighbourLabels.begin(), image < 6 ? 0 : image % 8, (image + 1) % 3);
         }
         for (int image = 0; const LabelVerdict& verdict : judgeLabels(images, 3)) {
-            QCOMPARE(verdict.quality < 0.5, image < 6);
+            QCOMPARE(verdict.isError(), image < 6);
             QVERIFY(image >= 6 || verdict.suggested == image % 3);
             ++image;
         }

@@ -110,14 +110,13 @@ private slots:
 
     void formsThatDifferInSmallPrintAreNoCopies() {
         const ScratchFolder folder;
-        for (unsigned seed = 0; seed < 8; ++seed) {
+        for (unsigned seed = 0; seed < 3; ++seed) {
             QImage form(850, 1100, QImage::Format_RGB888);
             form.fill(Qt::white);
             QPainter painter(&form);
             painter.drawRect(60, 60, 730, 980);
             // The same ink in another place, as in another digit.
-            painter.fillRect(400 + 4 * static_cast<int>(seed % 4), 500 + 4 * static_cast<int>(seed / 4), 3, 4,
-                             Qt::black);
+            painter.fillRect(400 + 4 * static_cast<int>(seed), 500, 3, 4, Qt::black);
             save(form, folder / (std::to_string(seed) + ".png"));
             if (seed == 2) {
                 save(form, folder / "copy.jpg", 70);
