@@ -93,7 +93,7 @@ private slots:
             std::fill_n(images.back().neighbourLabels.begin(), image < 6 ? 0 : image % 8, (image + 1) % 3);
         }
         for (int image = 0; const LabelVerdict& verdict : judgeLabels(images, 3)) {
-            QCOMPARE(verdict.isError(), image < 6);
+            QCOMPARE(verdict.quality < 0.5, image < 6);
             QVERIFY(image >= 6 || verdict.suggested == image % 3);
             ++image;
         }
