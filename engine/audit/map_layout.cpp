@@ -66,7 +66,7 @@ std::vector<MapPoint> layOutMap(const Points& points, const NeighbourGraph& grap
     if (graph.degree == 0) {
         return std::vector<MapPoint>(points.size());
     }
-    std::minstd_rand random(1); // NOLINT(bugprone-random-generator-seed): the map must repeat.
+    std::minstd_rand random(1);
     std::vector<MapPoint> map = firstLayout(points, control.part(0, 0.05), random);
     std::vector<Edge> edges;
     for (std::uint32_t point = 0; point < points.size(); ++point) {

@@ -21,9 +21,9 @@ std::string foreignRemark(const SetView& set, const SetReview& review) {
                             groupedText(review.different));
     }
     if (const auto& share = review.foreignShare; share && share->isBeyondChance()) {
-        text += std::format(
-            " Low scores are in excess: about {:.1f} % of the set is foreign, and at least {:.1f} %.",
-            100 * share->estimate, std::floor(1000 * share->atLeast) / 10);
+        text += std::format(" Low scores are in excess: at least {:.1f} % of the set is foreign, and the "
+                            "best guess is {:.1f} %.",
+                            std::floor(1000 * share->atLeast) / 10, 100 * share->estimate);
     } else if (share) {
         text += " No excess of foreign images shows.";
     }
