@@ -128,7 +128,8 @@ void run(const TrainCommand& command) {
             resumeFileOf(request.out).string());
     }
     printNotes(std::cerr, result.notes);
-    for (const std::filesystem::path& file : {request.baseline, request.out}) {
+    for (const std::filesystem::path& file :
+         {request.baseline.empty() ? request.baseline : result.baseline, request.out}) {
         if (!file.empty()) {
             std::cout << "Wrote " << printable(file.string()) << '\n';
         }

@@ -1,19 +1,19 @@
 #include "model/gpu_queue.h"
 
-#include "model/executor.h"
 #include "model/threads.h"
-#include "model/torch_error.h"
 
-#include <ATen/ops/cat.h>
 #include <c10/core/InferenceMode.h>
 #include <c10/core/StreamGuard.h>
 #include <c10/core/impl/VirtualGuardImpl.h>
 
 namespace oodscope {
 
-GpuQueue::GpuQueue(c10::Device device, Compute compute, std::size_t batch, std::size_t smallestPiece)
-    : device_(device), compute_(std::move(compute)), piece_(static_cast<std::int64_t>(batch)),
-      smallestPiece_(static_cast<std::int64_t>(smallestPiece)) {
+GpuQueue::GpuQueue(c10::Device device, HalvingBatches::Compute compute, std::size_t batch,
+                   std::size_t smallestPiece)
+    : device_(device),
+      inPieces_([device, compute = std::move(compute)](
+                    const at::Tensor& part) { return compute(part.to(device, /*non_blocking=*/true)); },
+                batch, smallestPiece) {
     // The weights were put there on the default stream, which ours do not wait for.
     c10::impl::VirtualGuardImpl(device_.type()).getDefaultStream(device_).synchronize();
     constexpr int streams = 2;
@@ -31,7 +31,7 @@ at::Tensor GpuQueue::run(const at::Tensor& pixels) {
         thread_local const c10::Stream stream = backend.getStreamFromGlobalPool(device_);
         const c10::StreamGuard onStream(stream);
         // A copy to the host that does not block lands in pinned memory.
-        at::Tensor rows = computeInPieces(pixels).to(c10::kCPU, /*non_blocking=*/true);
+        at::Tensor rows = inPieces_(pixels).to(c10::kCPU, /*non_blocking=*/true);
         stream.synchronize();
         return rows;
     });
@@ -52,27 +52,6 @@ void GpuQueue::serve(const std::stop_token& stop) {
         lock.unlock();
         task();
         lock.lock();
-    }
-}
-
-at::Tensor GpuQueue::computeInPieces(const at::Tensor& pixels) {
-    while (true) {
-        std::int64_t piece = piece_;
-        try {
-            std::vector<at::Tensor> rows;
-            for (const at::Tensor& part : pixels.split(piece)) {
-                rows.push_back(compute_(part.to(device_, /*non_blocking=*/true)));
-            }
-            return rows.size() == 1 ? rows.front() : at::cat(rows);
-        } catch (const std::exception& error) {
-            if (!isOutOfMemory(error)) {
-                throw;
-            }
-            if (piece / 2 < smallestPiece_) {
-                throw DeviceOutOfMemory();
-            }
-            piece_.compare_exchange_strong(piece, piece / 2);
-        }
     }
 }
 

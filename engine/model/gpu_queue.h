@@ -1,11 +1,9 @@
 #pragma once
 
-#include <ATen/core/Tensor.h>
+#include "model/halving_batches.h"
 
-#include <atomic>
 #include <condition_variable>
 #include <deque>
-#include <functional>
 #include <future>
 #include <mutex>
 #include <thread>
@@ -18,22 +16,18 @@ namespace oodscope {
 /// stream.
 class GpuQueue {
 public:
-    using Compute = std::function<at::Tensor(const at::Tensor&)>;
-
     /// When memory runs out, a batch is computed in pieces, halved down to `smallestPiece`.
-    GpuQueue(c10::Device device, Compute compute, std::size_t batch, std::size_t smallestPiece);
+    GpuQueue(c10::Device device, HalvingBatches::Compute compute, std::size_t batch,
+             std::size_t smallestPiece);
 
     /// From pinned pixels to rows in pinned memory. Blocks; may throw DeviceOutOfMemory.
     at::Tensor run(const at::Tensor& pixels);
 
 private:
     void serve(const std::stop_token& stop);
-    at::Tensor computeInPieces(const at::Tensor& pixels);
 
     c10::Device device_;
-    Compute compute_;
-    std::atomic<std::int64_t> piece_;
-    std::int64_t smallestPiece_;
+    HalvingBatches inPieces_;
     std::mutex mutex_;
     std::condition_variable_any arrived_;
     std::deque<std::packaged_task<at::Tensor()>> waiting_;

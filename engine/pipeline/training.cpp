@@ -83,6 +83,9 @@ public:
         data_ = loadTrainingData(setup_, request_, stop_);
         const std::string fingerprint = fingerprintOf(setup_, data_);
         requireSame(!resumes || point_.record.fingerprint == fingerprint, "images or another network");
+        if (point_.record.models.size() == 2) {
+            request_.baseline = point_.record.request.baseline; // It is written already.
+        }
         point_.record.request = request_;
         point_.record.fingerprint = fingerprint;
         announce(resumes);
@@ -250,7 +253,7 @@ private:
         saveModel(file, state.weights, config);
     }
 
-    const TrainingRequest request_;
+    TrainingRequest request_;
     const TrainingObserver& observer_;
     const std::stop_token stop_;
     const TrainingSetup setup_;

@@ -91,7 +91,7 @@ public:
             "The number and the dot are the median, and the line runs from the 5th to the 95th percentile.";
         switch (role) {
         case Qt::DisplayRole:
-            return QStringList{"Set", "Class", "Images",
+            return QStringList{"Set", "Class", QString("Images") + gap,
                                first, second,  believes ? "Most believed" : "Called unknown"}
                 .at(section);
         case Qt::ToolTipRole:
@@ -110,6 +110,9 @@ public:
     }
 
 private:
+    /// Parts the right-aligned count from the left-aligned number after it.
+    static constexpr QChar gap{0x2003};
+
     static int alignmentOf(int column) {
         return (Qt::AlignVCenter | (column == Images || column == Last ? Qt::AlignRight : Qt::AlignLeft))
             .toInt();
@@ -129,7 +132,7 @@ private:
                        ? "all"
                        : (row.grouping == Grouping::Prediction ? "→ " : "") + shown(group.name);
         case Images:
-            return countText(group.images.size());
+            return countText(group.images.size()) + gap;
         case Last:
             return group.beliefs.empty() ? percentText(static_cast<double>(group.calledUnknown) /
                                                        static_cast<double>(group.images.size()))
@@ -210,7 +213,7 @@ GroupTable::GroupTable(SharedState& state) : model_(new Model(state, this)) {
     }
     for (const auto& [column, widest] : {std::pair{Set, "unseen classes 8888"},
                                          {Class, "→ ankle boot"},
-                                         {Images, "888,888"},
+                                         {Images, "8,888,888"},
                                          {Last, "ankle boot 0.888"}}) {
         setColumnWidth(column, fontMetrics().horizontalAdvance(widest) + 12);
     }

@@ -16,7 +16,7 @@ QString headExplanation(const Snapshot& snapshot, HeadReading reading) {
         return {};
     }
     if (reading == HeadReading::Placeholder) {
-        return "PROSER answers “unknown” when that logit leads every class’s. Training set its bias so that "
+        return "PROSER answers “unknown” when that logit leads every class’s. Its bias was set so that "
                "95 % of ID images stay known.";
     }
     if (reading == HeadReading::Evidence) {

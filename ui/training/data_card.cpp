@@ -28,7 +28,7 @@ DataCard::DataCard(RequestDraft& shared)
 
     introduce(list_, "unknownClasses", "Classes to hold out as unknown",
               "Training never sees a ticked class, which then serves as outliers.");
-    list_->setSpacing(1);
+    list_->setStyleSheet("QListView::item { padding: 2px 0; }");
     list_->setUniformItemSizes(true);
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     list_->setFixedHeight(8 * fontMetrics().height());

@@ -171,10 +171,15 @@ void NetworkCard::addOutput() {
 
 void NetworkCard::keepNames(const TrainingRequest& request) {
     isNameChosen_ = true;
+    resumedData_ = request.data;
     wantsBaseline_ = canHaveBaseline(request) ? !request.baseline.empty() : wantsBaseline_;
 }
 
-void NetworkCard::nameFiles(TrainingRequest& request) const {
+void NetworkCard::nameFiles(TrainingRequest& request) {
+    if (!resumedData_.empty() && request.data != resumedData_) {
+        resumedData_.clear();
+        isNameChosen_ = false;
+    }
     if (!isNameChosen_ && !request.data.empty()) {
         const fs::path folder =
             QFile::encodeName(QStandardPaths::writableLocation(QStandardPaths::HomeLocation)).toStdString();

@@ -21,9 +21,10 @@ private:
     void addNetwork(const SharedState& state);
     void addOutput();
     /// Names files that do not exist, unless the user has chosen the name.
-    void nameFiles(TrainingRequest& request) const;
+    void nameFiles(TrainingRequest& request);
 
     bool isNameChosen_ = false;
+    std::filesystem::path resumedData_; ///< Other images make another training, with other names.
     bool wantsBaseline_ = true;
 };
 

@@ -2,6 +2,7 @@
 #include "pipeline/head_study.h"
 #include "pipeline/session.h"
 #include "pipeline/training.h"
+#include "tests/engine/formats/file_size_limit.h"
 #include "tests/support/class_folders.h"
 #include "tests/support/test_support.h"
 
@@ -87,7 +88,7 @@ private slots:
     void eachHeadLearnsAndScoresAsItsTrainingSaid_data() {
         QTest::addColumn<int>("head");
         for (int head = 0; head < std::ssize(headNames); ++head) {
-            QTest::newRow(headNames.at(head).data()) << head;
+            QTest::newRow(std::string(headNames.at(head)).c_str()) << head;
         }
     }
 
@@ -223,6 +224,29 @@ private slots:
         VERIFY_CONTAINS(messageOf([&] { train(request); }), "model.safetensors.resume");
         QCOMPARE(train(request, Stopped::Discard).first.done, 0);
         VERIFY_CONTAINS(messageOf([&] { requestIn(request.out); }), "not a stopped training");
+    }
+
+    void aFullDiskLosesOneEpochAtMost() {
+        const TrainingRequest request = requestFor(HeadKind::Linear, 2);
+        train(request);
+        const std::string whole = readFile(request.out);
+        // After the first epoch the next resume file fails, and after the second the model.
+        for (const std::size_t epochs : {1, 2}) {
+            writeFile(request.out, "the model from before");
+            std::optional<FileSizeLimit> full;
+            const auto fill = [&](const TrainingStatus& status, std::stop_source&) {
+                if (!full && status.models.back().progress.epochs.size() == epochs) {
+                    full.emplace(1000);
+                }
+            };
+            const QString message = messageOf([&] { train(request, Stopped::Resume, fill); });
+            full.reset();
+            VERIFY_CONTAINS(message, "model.safetensors");
+            QCOMPARE(readFile(request.out), "the model from before");
+            QCOMPARE(std::distance(fs::directory_iterator(own_->path()), {}), 2);
+            QCOMPARE(train(request).first.models.back().progress.epochs.size(), epochs);
+            QVERIFY(readFile(request.out) == whole);
+        }
     }
 
     void startingFromAModelKeepsWhatItKnows() {
