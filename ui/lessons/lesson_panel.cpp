@@ -17,7 +17,7 @@ QString markupOf(const LessonPlayer& player) {
     QString markup = paragraph;
     for (const auto& part : player.step().text) {
         if (const auto* words = std::get_if<std::string>(&part)) {
-            markup += shown(*words).toHtmlEscaped().replace('\n', paragraph);
+            markup += shown(*words).toHtmlEscaped().replace(" %", "&nbsp;%").replace('\n', paragraph);
         } else {
             const QString value =
                 player.textOf(std::get<Quantity>(part)).toHtmlEscaped().replace(' ', QChar::Nbsp);
