@@ -18,6 +18,14 @@ std::string_view cautionAbout(HeadKind head, Origin origin) {
         return "A DeConf head gains most when trained from scratch. Put on a model that is well trained "
                "already, it may find outliers no better than max softmax.";
     }
+    if (head == HeadKind::DeConfI || head == HeadKind::DeConfE) {
+        return "In the manual's trial, this head's h found unknown classes far worse than max softmax did. "
+               "Try DeConf-C first.";
+    }
+    if (head == HeadKind::Evidential) {
+        return "In the manual's trial, the uncertainty found unknown classes no better than max softmax did, "
+               "and the model was poorly calibrated.";
+    }
     return {};
 }
 
