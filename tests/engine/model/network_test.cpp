@@ -1,4 +1,5 @@
 #include "formats/model_file.h"
+#include "model/families/named.h"
 #include "model/files/stored_weights.h"
 #include "model/native_executor.h"
 #include "model/recognise.h"
@@ -50,7 +51,7 @@ private slots:
         QCOMPARE(size("resnet34", 1000), 21'797'672);
         QCOMPARE(size("resnet50", 1000), 25'557'032);
         QCOMPARE(size("resnet20", 10), 269'722);
-        VERIFY_CONTAINS(test::messageOf([&] { size("resnet19", 10); }), "resnet20");
+        VERIFY_CONTAINS(test::messageOf([] { namedNetwork("resnet21", {}); }), "resnet20");
     }
 
     void anyResNetIsRecognisedAndRunsTheSameFusedAsEager() {
