@@ -123,9 +123,8 @@ void run(const TrainCommand& command) {
     try {
         result = trainModel(request, {onStart, onProgress}, command.stopped, stop.get_token());
     } catch (const Cancelled&) {
-        throw std::runtime_error(
-            "Training is stopped. To go on, give the same command again, or train --resume " +
-            resumeFileOf(request.out).string());
+        throw std::runtime_error("Training is stopped. To go on, call train --resume " +
+                                 resumeFileOf(request.out).string());
     }
     printNotes(std::cerr, result.notes);
     for (const std::filesystem::path& file :

@@ -1,6 +1,7 @@
 #include "pipeline/training.h"
 
 #include "core/threshold_goal.h"
+#include "formats/atomic_file.h"
 #include "formats/hash.h"
 #include "formats/input_file.h"
 #include "hub/hub_name.h"
@@ -14,6 +15,7 @@
 
 #include <chrono>
 #include <format>
+#include <fstream>
 
 #include <unistd.h>
 
@@ -83,8 +85,9 @@ public:
         data_ = loadTrainingData(setup_, request_, stop_);
         const std::string fingerprint = fingerprintOf(setup_, data_);
         requireSame(!resumes || point_.record.fingerprint == fingerprint, "images or another network");
-        if (point_.record.models.size() == 2) {
-            request_.baseline = point_.record.request.baseline; // It is written already.
+        if (point_.record.models.size() == 2 && !fs::exists(waitingBaseline())) {
+            throw InputError("The finished baseline of this training, " +
+                             waitingBaseline().filename().string() + ", is gone. Put it back, or restart.");
         }
         point_.record.request = request_;
         point_.record.fingerprint = fingerprint;
@@ -99,9 +102,16 @@ public:
             }
         } catch (const Diverged&) {
             fs::remove(resumeFile_, ignored); // Resuming would only diverge again.
+            fs::remove(waitingBaseline(), ignored);
             throw;
         }
+        if (models_ == 2) {
+            replaceFile(request_.baseline, [this](std::ostream& stream) {
+                stream << std::ifstream(waitingBaseline(), std::ios::binary).rdbuf();
+            });
+        }
         fs::remove(resumeFile_, ignored);
+        fs::remove(waitingBaseline(), ignored);
         const RunSetup trained{.model = request_.out,
                                .hash = hexOf(digestOfFile(InputFile(request_.out))),
                                .device = request_.device};
@@ -110,6 +120,9 @@ public:
     }
 
 private:
+    /// Until both models are done, so that a training that fails replaces nothing.
+    fs::path waitingBaseline() const { return fs::path(resumeFile_) += "-baseline"; }
+
     void requireSame(bool isSame, const char* what) const {
         if (!isSame) {
             throw InputError(std::format(
@@ -128,6 +141,12 @@ private:
         plan.notes.insert(plan.notes.end(), data_.notes.begin(), data_.notes.end());
         if (resumes) {
             plan.notes.push_back("It goes on from " + resumeFile_.filename().string() + ".");
+        }
+        for (const fs::path& file : {request_.out, request_.baseline}) {
+            if (fs::exists(file)) {
+                plan.notes.push_back(file.filename().string() +
+                                     " is there already, and is replaced when training is done.");
+            }
         }
         observer_.onStart(plan);
     }
@@ -162,7 +181,7 @@ private:
             keep(trainer);
             throw;
         }
-        write(trainer, recipe, isBaseline ? request_.baseline : request_.out);
+        write(trainer, recipe, isBaseline ? waitingBaseline() : request_.out);
     }
 
     void runEpoch(Trainer& trainer) {
@@ -220,6 +239,9 @@ private:
                 "With fewer than {} validation images, the bias of “unknown” was set on the training "
                 "images. It will call more than 5 % of new images unknown.",
                 scoresNeededToKeep(defaultKeep)));
+        } else {
+            notes_.emplace_back("The bias of “unknown” was set on the validation images, so at most 5 % of "
+                                "those are called unknown by design. Other held-out images test it.");
         }
         std::vector<double> margins =
             trainer.evaluate(hasEnough ? data_.validation : data_.training, stop_).margins;

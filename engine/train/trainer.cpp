@@ -75,10 +75,16 @@ void Trainer::step() {
 }
 
 /// After only a few steps, the running statistics are still mostly those of the start.
-void Trainer::settleNorms() {
-    constexpr std::int64_t enoughPasses = 60;
+void Trainer::settleNorms(const std::stop_token& stop) {
     const c10::AutoGradMode recording(false);
-    for (std::int64_t pass = recipe_.epochs * stepsPerEpoch(); pass < enoughPasses; ++pass) {
+    const Weights before = copyOnCpu(model_.weights);
+    for (std::int64_t pass = recipe_.epochs * stepsPerEpoch(); pass < passesToSettle; ++pass) {
+        if (stop.stop_requested()) {
+            for (const auto& [name, tensor] : before) {
+                model_.weights.at(name).copy_(tensor);
+            }
+            throw Cancelled();
+        }
         const TrainingBatch batch = batches_.at(pass / stepsPerEpoch(), pass % stepsPerEpoch());
         lossOf(model_, inputOf(batch.images.pixels, batch.images.size, normalise_, device_), batch, recipe_,
                epochsDone());
@@ -89,14 +95,17 @@ void Trainer::finishEpoch(const TrainingImages& validation, const std::stop_toke
     const auto began = Clock::now();
     const bool isLast = std::ssize(progress_.epochs) + 1 == recipe_.epochs;
     if (isLast) {
-        settleNorms();
+        settleNorms(stop);
     }
     const auto steps = static_cast<double>(progress_.steps);
     EpochReport report{.training = {progress_.sums.loss / steps, progress_.sums.accuracy / steps}};
     if (!validation.labels.empty()) {
         report.validation = evaluate(validation, isLast ? std::stop_token() : stop).figures;
     }
-    if (!areFinite(model_.weights) || (report.validation && !std::isfinite(report.validation->loss))) {
+    // Guessing costs the logarithm of the classes' number, which is a few at most.
+    constexpr double hopelessLoss = 100;
+    if ((isLast && report.training.loss > hopelessLoss) || !areFinite(model_.weights) ||
+        (report.validation && !std::isfinite(report.validation->loss))) {
         throw Diverged(progress_.epochs.size() + 1);
     }
     report.seconds = progress_.seconds + secondsSince(began);

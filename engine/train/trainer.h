@@ -32,6 +32,9 @@ struct Evaluation {
 /// weights.
 class Trainer {
 public:
+    /// A training of fewer steps ends with forward passes up to this many, for its running statistics.
+    static constexpr std::int64_t passesToSettle = 60;
+
     /// The images must outlive it.
     Trainer(Network network, const TrainerState& state, const TrainingImages& images,
             const Preprocessing& preprocessing, const Recipe& recipe, c10::Device device);
@@ -50,7 +53,7 @@ public:
 
 private:
     double epochsDone() const;
-    void settleNorms();
+    void settleNorms(const std::stop_token& stop);
 
     KeptMemory keptMemory_;
     Recipe recipe_;

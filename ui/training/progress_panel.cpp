@@ -91,6 +91,11 @@ void ProgressPanel::showForecast(const std::optional<TrainingForecast>& forecast
     showStatus({}, {});
 }
 
+void ProgressPanel::showResumable() {
+    headline_->setText("A stopped training is ready to go on");
+    forecast_->display({});
+}
+
 void ProgressPanel::showRun(const TrainingRun::State& run) {
     headline_->setText(headlineOf(run));
     showText(problem_, shown(run.failure));

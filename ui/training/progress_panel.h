@@ -23,6 +23,8 @@ public:
     /// With no forecast, the message says what is missing, or what is wrong if `isProblem`.
     void showForecast(const std::optional<TrainingForecast>& forecast, const QString& message,
                       bool isProblem);
+    /// After showForecast(), whose time is that of a whole training.
+    void showResumable();
     void showRun(const TrainingRun::State& run);
 
 private:

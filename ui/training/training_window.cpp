@@ -10,6 +10,7 @@
 #include "ui/training/recipe_card.h"
 
 #include <QApplication>
+#include <QMessageBox>
 #include <QPushButton>
 #include <QScreen>
 #include <QSettings>
@@ -43,6 +44,9 @@ TrainingWindow::TrainingWindow(SharedState& state, const Opener& open, QWidget* 
               followRequest();
           } else {
               panel_->showForecast(answer.forecast, answer.problem, !answer.forecast);
+              if (answer.forecast && isThere(resumeFileOf(draft_.request().out))) {
+                  panel_->showResumable();
+              }
           }
       }) {
     setObjectName("trainingWindow");
@@ -104,8 +108,16 @@ QLayout* TrainingWindow::makeButtons(const Opener& open) {
     start_ = make("startTraining", {}, "The model is written once the last epoch is done.",
                   [this] { start(Stopped::Resume); });
     restart_ = make("restartTraining", "Discard it and start again",
-                    "Start from the first step, in place of the stopped training.",
-                    [this] { start(Stopped::Discard); });
+                    "Start from the first step, in place of the stopped training.", [this] {
+                        auto* question = new QMessageBox(QMessageBox::Question, "Start again",
+                                                         "The stopped training will be lost.",
+                                                         QMessageBox::Discard | QMessageBox::Cancel, this);
+                        question->setAttribute(Qt::WA_DeleteOnClose);
+                        question->setDefaultButton(QMessageBox::Cancel);
+                        connect(question->button(QMessageBox::Discard), &QAbstractButton::clicked, this,
+                                [this] { start(Stopped::Discard); });
+                        question->open();
+                    });
     stop_ = make("stopTraining", "&Stop",
                  "Stop after the step in hand. It can be resumed, also after oodscope was closed.",
                  [this] { run_.stop(); });

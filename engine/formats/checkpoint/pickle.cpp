@@ -1,6 +1,9 @@
 // The instructions are documented in Python's pickletools module.
 #include "formats/checkpoint/pickle.h"
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cstring>
 #include <map>
 
@@ -144,10 +147,9 @@ private:
 
     template <typename Value>
     Value take() {
-        Value value{};
-        const std::string_view bytes = takeBytes(sizeof value);
-        std::memcpy(&value, bytes.data(), bytes.size());
-        return value;
+        std::array<char, sizeof(Value)> bytes{};
+        std::ranges::copy(takeBytes(bytes.size()), bytes.begin());
+        return std::bit_cast<Value>(bytes);
     }
 
     template <typename Count>

@@ -16,9 +16,10 @@ HeadPlan planHead(std::span<const LabelNames> sets) {
     std::map<std::string, std::int32_t> classOfName;
     for (const LabelNames& set : sets) {
         plan.teaches.push_back(hasReference ? isReference(set) : set.role == Role::Audit);
-        for (const std::string& name : plan.teaches.back() ? set.names : set.names.first(0)) {
-            if (classOfName.emplace(foldedText(name), plan.classes.size()).second) {
-                plan.classes.push_back(name);
+        for (std::size_t name = 0; plan.teaches.back() && name < set.names.size(); ++name) {
+            if (!set.unused.contains(name) &&
+                classOfName.emplace(foldedText(set.names[name]), plan.classes.size()).second) {
+                plan.classes.push_back(set.names[name]);
             }
         }
     }
@@ -28,12 +29,13 @@ HeadPlan planHead(std::span<const LabelNames> sets) {
     }
     for (const LabelNames& set : sets) {
         LabelClasses& labels = plan.labels.emplace_back();
+        std::size_t unknown = 0;
         for (const std::string& name : set.names) {
             const auto found = set.role == Role::Ood ? classOfName.end() : classOfName.find(foldedText(name));
+            unknown += found == classOfName.end() && !set.unused.contains(labels.classOfName.size()) ? 1 : 0;
             labels.classOfName.push_back(found == classOfName.end() ? noLabel : found->second);
         }
-        if (const auto unknown = std::ranges::count(labels.classOfName, noLabel);
-            unknown > 0 && set.role != Role::Ood) {
+        if (unknown > 0 && set.role != Role::Ood) {
             labels.notes.push_back(std::format(
                 "{} of its labels are not classes of the head, so those images are unlabelled.", unknown));
         }

@@ -28,9 +28,11 @@ std::vector<std::string> decodeAll(DecodedImages& decoded, const ImageList& list
         for (std::size_t index = next++; index < count && !stop.stop_requested(); index = next++) {
             try {
                 const auto pixels = std::span(decoded.images.pixels).subspan(index * bytes, bytes);
-                withPicture(list.root / list.paths[decoded.indices[index]],
-                            [&](const Picture& picture) { fitToInput(picture, preprocessing, pixels); });
-                decoded.contents[index] = ContentId{digestOf(std::as_bytes(pixels)).low};
+                withPicture(list.root / list.paths[decoded.indices[index]], [&](const Picture& picture) {
+                    fitToInput(picture, preprocessing, pixels);
+                    // Before resizing, so that models of any size have the same images kept from them.
+                    decoded.contents[index] = ContentId{digestOf(std::as_bytes(std::span(picture.rgb))).low};
+                });
             } catch (const std::exception& error) {
                 failures[index] = error.what();
             }

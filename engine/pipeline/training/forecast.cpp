@@ -99,8 +99,12 @@ TrainingForecast forecastTraining(const TrainingRequest& request, const std::sto
     explainingFaults([&] {
         const ThreadLimit allCores(coreBudget());
         const SecondsPerImage timed = timeSteps(setup, request.recipe, plan.images, stop);
-        forecast.seconds = (timed.training * plan.images + timed.validation * plan.validationImages) *
-                           request.recipe.epochs * (request.baseline.empty() ? 1 : 2);
+        const double epochs = request.recipe.epochs;
+        const auto batch = static_cast<double>(std::min(batchSizeOf(request.recipe, plan.size), plan.images));
+        const double settling = std::max(0.0, Trainer::passesToSettle * batch - epochs * plan.images);
+        forecast.seconds = (timed.training * epochs * plan.images +
+                            timed.validation * (epochs * plan.validationImages + settling)) *
+                           (request.baseline.empty() ? 1 : 2);
     });
     return forecast;
 }

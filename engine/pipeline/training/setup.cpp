@@ -14,6 +14,7 @@
 #include "model/torch_error.h"
 #include "pipeline/datasets.h"
 #include "pipeline/work/labels.h"
+#include "pipeline/work/name_index.h"
 #include "train/starting_point.h"
 
 #include <format>
@@ -157,6 +158,14 @@ void TrainingSetup::startFromModel(const TrainingRequest& request, std::vector<s
     const ClassList names = request.classesFile.empty() ? loaded.classes : readClassFile(request.classesFile);
     if (!names.empty() && names.size() != loaded.info.layout.classes) {
         throw InputError("The class list must have one name for each of the model's outputs.");
+    }
+    const NameIndex learnt(names);
+    for (const std::string& unknown : request.unknown) {
+        if (learnt.find(unknown) != noLabel) {
+            throw InputError(
+                startName + " has learnt the class " + unknown +
+                ", so that cannot stand for the unknown. Hold out another, or train from scratch.");
+        }
     }
     std::vector<std::int64_t> keptRows;
     if (canKeepLastLayer(model.network.head, request.recipe)) {

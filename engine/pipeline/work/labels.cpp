@@ -51,17 +51,28 @@ public:
             });
         } else if (unmatched == set.names.size()) {
             labels.notes.push_back(whyUnlabelled(set));
-        } else if (unmatched > 0) {
-            labels.notes.push_back(std::format(
-                "{} that match no class, or more than one, are left unlabelled: {}{}",
-                set.areFromFile ? "Images with labels" : "Sub-folders",
-                set.names[std::ranges::find(labels.classOfName, noLabel) - labels.classOfName.begin()],
-                unmatched > 1 ? std::format(" and {} more.", unmatched - 1) : "."));
+        } else {
+            noteUnmatched(labels, set);
         }
         return labels;
     }
 
 private:
+    static void noteUnmatched(LabelClasses& labels, const LabelNames& set) {
+        std::vector<std::string> names;
+        for (std::size_t name = 0; name < set.names.size(); ++name) {
+            if (labels.classOfName[name] == noLabel && !set.unused.contains(name)) {
+                names.push_back(set.names[name]);
+            }
+        }
+        if (!names.empty()) {
+            labels.notes.push_back(
+                std::format("{} that match no class, or more than one, are left unlabelled: {}{}",
+                            set.areFromFile ? "Images with labels" : "Sub-folders", names.front(),
+                            names.size() > 1 ? std::format(" and {} more.", names.size() - 1) : "."));
+        }
+    }
+
     std::int32_t mappedClassOf(const std::string& name) const {
         if (const auto mapped = mapping_.find(name); mapped != mapping_.end()) {
             return mapped->second;

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -17,6 +18,7 @@ struct LabelNames {
     Role role = Role::Audit;
     std::span<const std::string> names; ///< In byte order.
     bool areFromFile = false;
+    std::set<std::size_t> unused; ///< Names that no image of the set has, as in a part of a folder.
 };
 
 struct LabelClasses {

@@ -31,6 +31,17 @@ std::vector<LabelNames> SetCollection::labelNames() const {
     names.reserve(sets_.size());
     for (const SetResults& set : sets_) {
         names.push_back({set.view().name, set.view().role, set.givenLabels().names, set.isLabelledByFile()});
+        std::vector<bool> isUsed(names.back().names.size());
+        for (const std::int32_t name : set.givenLabels().nameOfImage) {
+            if (name != noLabel) {
+                isUsed[name] = true;
+            }
+        }
+        for (std::size_t name = 0; name < isUsed.size(); ++name) {
+            if (!isUsed[name]) {
+                names.back().unused.insert(name);
+            }
+        }
     }
     return names;
 }

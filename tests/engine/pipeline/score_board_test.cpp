@@ -77,8 +77,9 @@ private slots:
         QCOMPARE(unavailableIn(session.wait()),
                  "deconf_h deconf_g proser evidential gradnorm ash scale deconf_perturbed");
         session.openModel(model("deconf_c.safetensors"));
-        QCOMPARE(unavailableIn(session.wait()),
-                 "gradnorm residual vim react gen_react gen_residual pnml ash scale fdbd nci");
+        QCOMPARE(
+            unavailableIn(session.wait()),
+            "proser evidential gradnorm residual vim react gen_react gen_residual pnml ash scale fdbd nci");
         session.openModel(model("hidden_softmax.pt"));
         VERIFY_CONTAINS(QString::fromStdString(infoOf(session.wait(), "energy").unavailable),
                         "only probabilities");
