@@ -144,6 +144,7 @@ void run(ShiftCommand command) {
         throw InputError(obstacle);
     }
     addSetsAndLabels(session, score);
+    checkFilesAgainst(*settled(session), {.json = command.json});
     command.request.set = setToCorrupt(*settled(session), command.set);
     const SnapshotPtr snapshot = Evaluation(session, score.results).run().snapshot;
     if (const std::string obstacle = whyNoOwnClassifier(*snapshot); !obstacle.empty()) {

@@ -38,7 +38,12 @@ void checkTargets(const CorruptionRequest& request, const ImageList& source) {
     }
     if (!request.record.empty()) {
         const fs::path record = resolved(request.record);
-        if (hasImageExtension(record.native()) || (liesInside(record, source.root) && fs::exists(record))) {
+        const auto leadsToIt = [&](const std::string& path) {
+            return resolved(source.root / path) == record;
+        };
+        if (hasImageExtension(record.native()) ||
+            (fs::exists(record) && std::ranges::any_of(source.paths, leadsToIt)) ||
+            (liesInside(record, source.root) && fs::exists(record))) {
             throw InputError("The record would replace " + request.record.string() +
                              ", which may be an input. Give it another name.");
         }
@@ -116,7 +121,10 @@ CorruptedCopy corruptFolder(const CorruptionRequest& request,
     }
     try {
         checkTargets(request, source);
-        CorruptedCopy copy = corruptAll(source, request, onProgress);
+        // As it was checked: "in/new/../../out" would make a folder in the input on the way.
+        CorruptionRequest checked = request;
+        checked.target = resolved(request.target);
+        CorruptedCopy copy = corruptAll(source, checked, onProgress);
         if (!request.record.empty()) {
             replaceFile(request.record, [&](std::ostream& stream) { writeJson(stream, copy); });
         }

@@ -134,7 +134,9 @@ void ModelCard::showReading(const Snapshot& snapshot, const LabReading& reading)
     std::vector<ClassBars::Bar> bars;
     bars.reserve(reading.evidence.topClasses.size());
     for (const ClassEvidence& evidence : reading.evidence.topClasses) {
-        bars.push_back({classText(snapshot, evidence.classIndex), evidence.probability});
+        bars.push_back(
+            {classText(snapshot, evidence.classIndex) + (reading.answersUnknown ? ", if known" : ""),
+             evidence.probability});
     }
     bars_->setBars(std::move(bars));
 
@@ -153,14 +155,17 @@ void ModelCard::showReading(const Snapshot& snapshot, const LabReading& reading)
 
 void ModelCard::showFacts(const Snapshot& snapshot, const LabReading& reading) {
     const ScoreInfo& score = snapshot.scores[snapshot.activeScore];
-    score_.display(shown(score.title), reading.score ? scoreText(score, *reading.score) : QString(),
+    // The bars follow the temperature, and these two do not.
+    const QString untempered = snapshot.temperature.value == 1 ? "" : " at T = 1";
+    score_.display(shown(score.title) + untempered,
+                   reading.score ? scoreText(score, *reading.score) : QString(),
                    shown(score.summary + " Higher is more familiar. " + score.note));
     const std::optional<double> h = reading.top().h;
     quotient_.display(factorName(snapshot, "h ÷ g"),
                       h ? numberText(*h) + " ÷ " + numberText(*reading.evidence.g) : QString(),
                       "The top logit as a quotient: h is how well the image matches its class, and g acts as "
                       "a temperature.");
-    entropy_.display("Entropy", numberText(reading.entropy),
+    entropy_.display("Entropy" + untempered, numberText(reading.entropy),
                      "How spread out the probabilities are, in nats: 0 when the model is certain.");
     if (reading.unknown) {
         doubt_.display("Chance of “unknown”", chanceText(*reading.unknown),

@@ -164,7 +164,8 @@ void LessonPlayer::follow() {
         stage_ = Stage::Done;
     }
     // With the lab out of sight, its last numbers stand.
-    if (stage_ != Stage::Done || (isInLab && lab_.reading(0) == nullptr && findings_)) {
+    if (stage_ != Stage::Done ||
+        (isInLab && lab_.reading(0) == nullptr && findings_ && lab_.runner().answer().failure.empty())) {
         return;
     }
     LessonScene scene{{{shared_.snapshot(), shared_.threshold()}}};
@@ -183,11 +184,21 @@ void LessonPlayer::follow() {
 
 LessonPlayer::Findings LessonPlayer::findingsOn(const LessonStep& step, const LessonScene& scene) {
     Findings findings;
+    const Snapshot& snapshot = *scene.models.front().snapshot;
+    if (snapshot.scores[snapshot.activeScore].id != step.setup.score) {
+        findings.failedClaims << shown("the score is " + step.setup.score);
+    }
     for (const auto& part : step.text) {
         const auto* quantity = std::get_if<Quantity>(&part);
         if (const auto value = quantity != nullptr ? valueOf(*quantity, scene) : std::nullopt) {
             findings.texts[*quantity] =
                 valueText(*value, *scene.models[quantity->isOfSecondModel ? 1 : 0].snapshot);
+        } else if (quantity != nullptr && !quantity->arguments.empty() &&
+                   snapshot.progress.activity == Activity::Idle) {
+            QStringList names;
+            std::ranges::transform(quantity->arguments, std::back_inserter(names),
+                                   [](const std::string& name) { return shown(name); });
+            findings.failedClaims << shown(quantity->name) + '(' + names.join(", ") + ") has a value";
         }
     }
     for (const Claim& claim : step.claims) {

@@ -2,6 +2,7 @@
 
 #include "formats/atomic_file.h"
 #include "metrics/cut.h"
+#include "pipeline/audit_export.h"
 #include "store/corruption_exports.h"
 
 #include <format>
@@ -98,6 +99,7 @@ ShiftFindings findingsOf(const ShiftStudy& study, std::optional<double> threshol
 }
 
 void exportShift(const ShiftFindings& findings, const std::filesystem::path& file) {
+    checkIsNoInput(*findings.snapshot, file);
     replaceFile(file, [&](std::ostream& stream) { writeJson(stream, findings); });
 }
 

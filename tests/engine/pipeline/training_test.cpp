@@ -188,10 +188,12 @@ private slots:
                                    Stopped::Resume, stopSoon);
                          }).isEmpty();
                 QCOMPARE(fs::exists(request.out), isDone);
+                QCOMPARE(fs::exists(request.baseline), isDone);
                 QVERIFY(calls < 50);
             }
             QVERIFY(calls >= 6);
             QVERIFY(whole == (std::array{readFile(request.out), readFile(request.baseline)}));
+            fs::remove(request.baseline);
             fs::remove(request.out);
         }
     }
@@ -260,6 +262,11 @@ private slots:
         VERIFY_CONTAINS(messageOf([&] { train(next); }), "would replace the one that it starts from");
         next.out = file("next.safetensors");
         next.unknown = {"odd", "dark"};
+        VERIFY_CONTAINS(messageOf([&] { train(next); }), "has learnt the class dark");
+        next.data = file("fewer");
+        fs::copy(request.data, next.data, fs::copy_options::recursive);
+        fs::remove_all(next.data / "dark");
+        next.unknown = {"odd"};
         next.recipe.learningRate = 1e-6;
         const Outcome outcome = train(next);
         VERIFY_CONTAINS(joined(outcome.plan.notes), "last layer goes on");
@@ -270,6 +277,7 @@ private slots:
         QCOMPARE(snapshot->model->preprocessing, scored(base.result)->model->preprocessing);
         QCOMPARE(*snapshot->classNames, (std::vector<std::string>{"grey", "light"}));
         QVERIFY(outcome.last.models.back().progress.epochs.back().training.accuracy > 0.6);
+        QVERIFY(!joined(snapshot->sets[1].notes).contains("odd"));
 
         next.recipe.head = HeadKind::DeConfC;
         VERIFY_CONTAINS(joined(forecastTraining(next).plan.notes), "from scratch");
