@@ -105,7 +105,7 @@ void AuditState::refreshReview() {
             // The same pick leaves the grid where it is scrolled to.
             const bool isSame = before && std::tie(before->title, before->images, before->ranks) ==
                                               std::tie(picked.title, picked.images, picked.ranks);
-            reviewed.picked = isSame ? before : std::make_shared<const PickedImages>(std::move(picked));
+            reviewed.picked = isSame ? before : std::make_shared<const PickedImages>(picked);
         }
         return reviewed;
     });

@@ -1,12 +1,12 @@
 #include "ui/theme/theme.h"
 
+#include "ui/common/user_settings.h"
 #include "ui/theme/style_sheet.h"
 
 #include <QApplication>
 #include <QFontDatabase>
 #include <QIcon>
 #include <QProxyStyle>
-#include <QSettings>
 #include <QStyleHints>
 
 #include <algorithm>
@@ -50,10 +50,6 @@ constexpr std::array<QRgb, 9> darkSetColours{0x56b4e9, 0x98a2ae, 0xf0ad1f, 0x1fb
                                              0xf0e442, 0xee7733, 0x9a8cf0, 0xbbcc88};
 
 constexpr auto appearanceKey = "appearance";
-
-QSettings userSettings() {
-    return QSettings("oodscope", "oodscope");
-}
 
 class WindowStyle : public QProxyStyle {
 public:

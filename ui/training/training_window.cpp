@@ -1,5 +1,6 @@
 #include "ui/training/training_window.h"
 
+#include "ui/common/user_settings.h"
 #include "ui/common/widgets.h"
 #include "ui/common/wording.h"
 #include "ui/opening/file_dialogs.h"
@@ -13,7 +14,6 @@
 #include <QMessageBox>
 #include <QPushButton>
 #include <QScreen>
-#include <QSettings>
 #include <QShortcut>
 
 namespace oodscope {
@@ -23,10 +23,6 @@ namespace fs = std::filesystem;
 
 /// The resume file of the last training, so that it is offered again after a kill.
 constexpr auto lastTrainingKey = "lastTraining";
-
-QSettings userSettings() {
-    return QSettings("oodscope", "oodscope");
-}
 
 bool isThere(const fs::path& file) {
     std::error_code unknown;

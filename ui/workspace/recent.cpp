@@ -1,7 +1,8 @@
 #include "ui/workspace/recent.h"
 
+#include "ui/common/user_settings.h"
+
 #include <QDir>
-#include <QSettings>
 #include <QStandardPaths>
 
 namespace oodscope {
@@ -9,10 +10,6 @@ namespace {
 
 constexpr const char* recentKey = "recentWorkspaces";
 constexpr std::size_t mostRecent = 8;
-
-QSettings userSettings() {
-    return QSettings("oodscope", "oodscope");
-}
 
 } // namespace
 
