@@ -134,9 +134,7 @@ void ModelCard::showReading(const Snapshot& snapshot, const LabReading& reading)
     std::vector<ClassBars::Bar> bars;
     bars.reserve(reading.evidence.topClasses.size());
     for (const ClassEvidence& evidence : reading.evidence.topClasses) {
-        bars.push_back(
-            {classText(snapshot, evidence.classIndex) + (reading.answersUnknown ? ", if known" : ""),
-             evidence.probability});
+        bars.push_back({classText(snapshot, evidence.classIndex), evidence.probability});
     }
     bars_->setBars(std::move(bars));
 
@@ -168,7 +166,8 @@ void ModelCard::showFacts(const Snapshot& snapshot, const LabReading& reading) {
     entropy_.display("Entropy" + untempered, numberText(reading.entropy),
                      "How spread out the probabilities are, in nats: 0 when the model is certain.");
     if (reading.unknown) {
-        doubt_.display("Chance of “unknown”", chanceText(*reading.unknown),
+        doubt_.display(reading.answersUnknown ? "“Unknown” (the bars: if known)" : "Chance of “unknown”",
+                       chanceText(*reading.unknown),
                        "The probability of “unknown”, as one more class beside the others.");
     } else {
         doubt_.display("Uncertainty", reading.uncertainty ? chanceText(*reading.uncertainty) : QString(),
