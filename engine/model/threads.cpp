@@ -19,6 +19,8 @@ int coreBudget() {
 
 // ATen sets a thread's count at its first call, which must come before ours. Its own setter is process-wide.
 ThreadLimit::ThreadLimit(int threads) : previous_(at::get_num_threads()) {
+    // at::parallel_for is compiled into our code, where it has a first call of its own.
+    at::internal::lazy_init_num_threads();
     omp_set_num_threads(threads);
 }
 

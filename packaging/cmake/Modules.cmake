@@ -47,7 +47,6 @@ endfunction()
 
 # AUTOMOC alone does not notice a source that a glob has added since it last ran.
 function(oodscope_use_moc target)
-    get_target_property(sources ${target} SOURCES)
-    list(FILTER sources INCLUDE REGEX "\\.(cpp|h)$")
-    set_target_properties(${target} PROPERTIES AUTOMOC ON AUTOGEN_TARGET_DEPENDS "${sources}")
+    set_target_properties(${target} PROPERTIES AUTOMOC ON)
+    file(REMOVE ${CMAKE_CURRENT_BINARY_DIR}/${target}_autogen/timestamp)
 endfunction()
