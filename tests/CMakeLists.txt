@@ -25,6 +25,7 @@ target_compile_definitions(test_fuzz PRIVATE OODSCOPE_FIXTURES="${CMAKE_CURRENT_
 oodscope_test(metrics engine/metrics oodscope_metrics)
 oodscope_test(images engine/images oodscope_images opencv_core opencv_imgcodecs)
 oodscope_test(model engine/model oodscope_model_files LibTorch::LibTorch)
+set_source_files_properties(engine/model/threads_test.cpp PROPERTIES COMPILE_OPTIONS -fopenmp)
 oodscope_test(score engine/score oodscope_score oodscope_metrics LibTorch::LibTorch)
 oodscope_test(hub engine/hub oodscope_pipeline Qt6::Network)
 oodscope_test(train engine/train oodscope_train oodscope_model_files oodscope_score LibTorch::LibTorch)
