@@ -8,6 +8,7 @@
 #include "pipeline/threshold.h"
 #include "pipeline/threshold_file.h"
 #include "pipeline/work/record_rates.h"
+#include "pipeline/work/rule_chance.h"
 #include "store/exports.h"
 
 namespace oodscope {
@@ -36,7 +37,7 @@ void addVerdicts(Findings& findings, Estimate cut) {
     const Snapshot& snapshot = *findings.snapshot;
     const Verdicts verdicts = verdictsAt(snapshot, cut.value);
     const RecordedRates rates = recordRates(snapshot, *findings.goal, cut);
-    const bool followsRule = snapshot.rule && snapshot.rule->cut == cut.value && snapshot.rule->idKept;
+    const bool followsRule = expectedByRule(snapshot, cut.value, 1).has_value();
     findings.threshold = cut.value;
     findings.idKept = followsRule && !verdicts.idKept ? snapshot.rule->idKept : verdicts.idKept;
     findings.idHeldOut = rates.id;
@@ -45,7 +46,7 @@ void addVerdicts(Findings& findings, Estimate cut) {
         SetVerdicts& counts = set.verdicts.emplace(verdicts.sets[index]);
         set.heldOut = rates.sets[index];
         if (followsRule) {
-            counts.expectedByChance = (1 - *snapshot.rule->idKept) * static_cast<double>(counts.scored);
+            counts.expectedByChance = expectedByRule(snapshot, cut.value, counts.scored);
             set.isRejectedFarMoreThanId =
                 isRejectedFarMoreThanId(*snapshot.rule, counts.flagged, counts.scored);
         }

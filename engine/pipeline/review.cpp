@@ -4,6 +4,7 @@
 #include "pipeline/audit.h"
 #include "pipeline/threshold.h"
 #include "pipeline/work/class_naming.h"
+#include "pipeline/work/rule_chance.h"
 
 #include <unordered_set>
 
@@ -31,15 +32,14 @@ void weighForeign(Review& review) {
     const Snapshot& snapshot = *review.snapshot;
     const std::vector<double> idScores =
         distinctScores(review, [](const SetView& set) { return set.role == Role::Id; });
-    const bool followsRule = snapshot.rule && snapshot.rule->cut == review.threshold && snapshot.rule->idKept;
+
     for (const SetVerdicts& verdicts : verdictsAt(snapshot, *review.threshold).sets) {
         if (snapshot.find(verdicts.set)->role != Role::Audit || verdicts.scored == 0) {
             continue;
         }
         SetReview& set = review.sets.at(verdicts.set);
-        set.foreignByChance = followsRule
-                                  ? (1 - *snapshot.rule->idKept) * static_cast<double>(verdicts.scored)
-                                  : verdicts.expectedByChance;
+        const auto byRule = expectedByRule(snapshot, *review.threshold, verdicts.scored);
+        set.foreignByChance = byRule ? byRule : verdicts.expectedByChance;
         const std::vector<double> scores =
             distinctScores(review, [&](const SetView& any) { return any.id == verdicts.set; });
         set.different = scores.size();

@@ -1,8 +1,8 @@
 #include "ui/common/wording.h"
 
-#include "core/duration_text.h"
+#include "core/review_text.h"
 
-#include <QLocale>
+#include "core/duration_text.h"
 
 #include <array>
 #include <cmath>
@@ -45,7 +45,7 @@ QString withoutMnemonics(QString text) {
 }
 
 QString countText(std::size_t count) {
-    return QLocale(QLocale::English).toString(static_cast<qulonglong>(count));
+    return QString::fromStdString(groupedText(count));
 }
 
 QString countText(std::size_t count, const QString& noun) {

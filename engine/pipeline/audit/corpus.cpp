@@ -5,6 +5,7 @@
 #include "core/setup.h"
 #include "images/decode.h"
 #include "images/measure.h"
+#include "pipeline/analysis/scored_rows.h"
 #include "pipeline/audit/remembered.h"
 
 #include <bit>
@@ -155,10 +156,8 @@ std::string corpusBasisOf(const Snapshot& snapshot) {
 Corpus corpusOf(const Snapshot& snapshot, const JobControl& control) {
     Corpus corpus{.basis = corpusBasisOf(snapshot)};
     for (const SetView& set : snapshot.sets) {
-        for (std::uint32_t index = 0; index < set.images->size(); ++index) {
-            if (set.isScored(index)) {
-                corpus.images.push_back({set.id, index});
-            }
+        for (const std::uint32_t index : scoredImagesOf(*set.columns)) {
+            corpus.images.push_back({set.id, index});
         }
     }
     Measurer(snapshot, corpus).run(control.part(0, 0.6));

@@ -4,12 +4,11 @@
 #include "formats/hash.h"
 #include "images/decode.h"
 #include "images/preprocess.h"
-#include "model/threads.h"
+#include "pipeline/work/each_core.h"
 
 #include <algorithm>
 #include <atomic>
 #include <cstring>
-#include <thread>
 
 namespace oodscope {
 namespace {
@@ -23,8 +22,7 @@ std::vector<std::string> decodeAll(DecodedImages& decoded, const ImageList& list
     decoded.contents.resize(count);
     std::vector<std::string> failures(count);
     std::atomic<std::size_t> next = 0;
-    const auto work = [&] {
-        const ThreadLimit oneThread(1);
+    onEachCore([&] {
         for (std::size_t index = next++; index < count && !stop.stop_requested(); index = next++) {
             try {
                 const auto pixels = std::span(decoded.images.pixels).subspan(index * bytes, bytes);
@@ -37,10 +35,7 @@ std::vector<std::string> decodeAll(DecodedImages& decoded, const ImageList& list
                 failures[index] = error.what();
             }
         }
-    };
-    std::vector<std::jthread> threads(static_cast<std::size_t>(coreBudget()));
-    std::ranges::generate(threads, [&] { return std::jthread(work); });
-    threads.clear();
+    });
     throwIfStopped(stop);
     return failures;
 }
