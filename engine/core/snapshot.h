@@ -162,6 +162,8 @@ struct Snapshot {
     /// Changes whenever anything but `progress` and `refusals` does.
     std::uint64_t revision = 0;
 
+    bool has(Role role) const { return std::ranges::find(sets, role, &SetView::role) != sets.end(); }
+
     /// Fit sets get no verdict, so views leave them out unless there is nothing else.
     bool showsByDefault(const SetView& set) const {
         return set.role != Role::Fit ||
