@@ -25,6 +25,7 @@ struct DecisionRule {
 
     std::string modelHash;
     Preprocessing preprocessing;
+    Precision precision;
     std::vector<std::string> classes;
     /// The model's outputs for the check images, as in ModelInfo::checkRows.
     OutputLayout layout;

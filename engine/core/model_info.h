@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/outputs.h"
+#include "core/precision.h"
 #include "core/preprocessing.h"
 
 #include <filesystem>
@@ -54,6 +55,7 @@ struct ModelInfo {
     PreprocessingOrigin preprocessingOrigin = PreprocessingOrigin::Guessed;
     /// What checking a guessed preprocessing against the images showed, in sentences.
     std::string preprocessingCheck;
+    Precision precision;            ///< `checkRows` are in fp32, whatever this is.
     std::string device;             ///< "CPU", "CUDA GPU 0"…
     std::vector<std::string> notes; ///< Sentences on what was assumed or had to be changed.
 };

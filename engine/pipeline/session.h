@@ -18,6 +18,8 @@ struct ModelRequest {
     std::filesystem::path classesFile;  ///< Optional; wins over the model's own names.
     DeviceChoice device;
     bool useCache = true;
+    /// With no trial, or one of another model or preprocessing, a new one is made before any image is scored.
+    Precision precision;
 };
 
 enum class DemoModel : std::uint8_t { DeConf, Plain, Proser, Evidential };
@@ -36,7 +38,8 @@ public:
 
     /// Replaces the model and keeps the sets. Supersedes a model that is still loading.
     void openModel(ModelRequest request);
-    /// Opens the present model again with its request edited: other preprocessing, class names or device.
+    /// Opens the present model again with its request edited: other preprocessing, classes, device or
+    /// precision.
     void reviseModel(std::function<void(ModelRequest&)> edit);
     /// Opens one of the demo's models. Unless the demo's sets are already there, they replace all others.
     /// They leave again when any other model is opened, or any other set gets the id role.
