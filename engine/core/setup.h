@@ -27,6 +27,7 @@ struct RunSetup {
     DeviceChoice device;
     bool useCache = true; ///< Not stored.
     bool wantsHead = false;
+    std::filesystem::path shardFolder;
     Precision precision;
 
     bool operator==(const RunSetup&) const = default;

@@ -6,6 +6,7 @@
 #include "core/image_list.h"
 #include "core/model_info.h"
 #include "core/role.h"
+#include "core/score_column.h"
 #include "core/score_info.h"
 #include "core/score_settings.h"
 #include "core/temperature.h"
@@ -39,7 +40,7 @@ struct SetColumns {
     std::vector<double> h;               ///< Of the predicted class. NaN, like g, with Decomposition::None.
     std::vector<double> g;
     /// In the order of Snapshot::scores; empty for one that is not ready.
-    std::vector<std::vector<double>> scores;
+    std::vector<ScoreColumn> scores;
     std::vector<ContentId> content;
     std::vector<RowLocation> location;
 };

@@ -18,6 +18,8 @@ struct ModelRequest {
     std::filesystem::path classesFile;  ///< Optional; wins over the model's own names.
     DeviceChoice device;
     bool useCache = true;
+    /// Optional: outputs are taken from the finished shards in it, before the cache or the model.
+    std::filesystem::path shardFolder;
     /// With no trial, or one of another model or preprocessing, a new one is made before any image is scored.
     Precision precision;
 };

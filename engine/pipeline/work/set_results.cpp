@@ -29,7 +29,7 @@ void SetResults::restart() {
                 .entropy = blank,
                 .h = blank,
                 .g = blank,
-                .scores = std::vector<std::vector<double>>(scoreRegistry().size()),
+                .scores = std::vector<ScoreColumn>(scoreRegistry().size()),
                 .content = std::vector<ContentId>(list.size()),
                 .location = std::vector<RowLocation>(list.size())};
 
@@ -110,7 +110,7 @@ std::vector<double>& SetResults::scoreColumn(std::size_t score) {
     if (columns_.scores[score].empty()) {
         columns_.scores[score] = blankColumn(view_);
     }
-    return columns_.scores[score];
+    return columns_.scores[score].edit();
 }
 
 void SetResults::dropScoreColumn(std::size_t score) {

@@ -23,7 +23,7 @@ SetView& addSet(Snapshot& snapshot, Role role, std::size_t images, const Draw& d
     for (std::size_t index = 0; index < images; ++index) {
         columns.content.push_back(ContentId{snapshot.sets.size() * 1'000'000 + index});
         for (std::size_t score = 0; score < snapshot.scores.size(); ++score) {
-            columns.scores[score].push_back(draw(score, columns.content.back()));
+            columns.scores[score].edit().push_back(draw(score, columns.content.back()));
         }
     }
     SetView& set = snapshot.sets.emplace_back();
@@ -53,7 +53,7 @@ private slots:
         SetView& outliers = addSet(snapshot, Role::Ood, 20, always(1));
         SetColumns columns = *outliers.columns;
         columns.state[0] = ImageState::Failed;
-        columns.scores[0][0] = std::nan("");
+        columns.scores[0].edit()[0] = std::nan("");
         outliers.columns = std::make_shared<const SetColumns>(columns);
 
         const std::vector<Comparison> all = compareWithEachSet(snapshot, 0);
