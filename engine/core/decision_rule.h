@@ -11,6 +11,8 @@
 
 namespace oodscope {
 
+struct BoxRule;
+
 /// What a threshold file says, as far as judging images needs it.
 struct DecisionRule {
     std::string name; ///< The file's, for messages.
@@ -19,6 +21,7 @@ struct DecisionRule {
     std::shared_ptr<const FittedState> fitted; ///< Never null; empty when the score has nothing fitted.
     double cut = 0;
     double temperature = 1;
+    std::shared_ptr<const BoxRule> boxes; ///< A detector's only.
     /// The share of held-out ID images that the cut kept, and how many there were.
     std::optional<double> idKept;
     std::size_t idImages = 0;

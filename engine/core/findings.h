@@ -47,6 +47,7 @@ struct SetFindings {
     std::vector<FolderGroup> folders; ///< None where they are its labels.
 };
 
+struct BoxFindings;
 struct Review;
 
 /// What an export or a summary says of a snapshot, beyond what the snapshot holds.
@@ -64,6 +65,7 @@ struct Findings {
     std::vector<ScoreAgainstSet> detection;
     std::optional<PickedScore> picked;
     std::optional<HeadStudy> head;
+    std::shared_ptr<const BoxFindings> boxes; ///< A detector's only.
     std::vector<OpenSetFigures> openSet;
     std::vector<SetOverlap> overlaps;
     std::optional<LabelOffer> acceptedOffer;

@@ -6,11 +6,11 @@
 
 namespace oodscope {
 
-enum class HeadKind : std::uint8_t { Linear, DeConfI, DeConfC, DeConfE, Proser, Evidential };
+enum class HeadKind : std::uint8_t { Linear, DeConfI, DeConfC, DeConfE, Proser, Evidential, CalDetr };
 
 constexpr std::string_view titleOf(HeadKind kind) {
-    constexpr std::array<std::string_view, 6> titles{"linear",   "DeConf-I", "DeConf-C",
-                                                     "DeConf-E", "PROSER",   "evidential"};
+    constexpr std::array<std::string_view, 7> titles{"linear", "DeConf-I",   "DeConf-C", "DeConf-E",
+                                                     "PROSER", "evidential", "Cal-DETR"};
     return titles.at(static_cast<std::size_t>(kind));
 }
 

@@ -33,6 +33,22 @@ std::string listed(const ChannelValues& values) {
 
 } // namespace
 
+PixelSize inputSizeFor(PixelSize picture, const Preprocessing& preprocessing) {
+    if (preprocessing.resize != Resize::Within) {
+        return preprocessing.size;
+    }
+    // As transformers rounds: the shorter side to the nearest pixel, and the longer one down.
+    const auto [shortest, longest] = std::minmax(preprocessing.size.width, preprocessing.size.height);
+    const auto [shorter, longer] = std::minmax(picture.width, picture.height);
+    const bool isCapped = static_cast<double>(longer) / shorter * shortest > longest;
+    const double exact = isCapped ? static_cast<double>(longest) * shorter / longer : shortest;
+    const int newShorter = std::max(1, static_cast<int>(std::lrint(exact)));
+    const int newLonger =
+        std::min(longest, newShorter == shorter ? longer : static_cast<int>(exact * longer / shorter));
+    return picture.width < picture.height ? PixelSize{newShorter, newLonger}
+                                          : PixelSize{newLonger, newShorter};
+}
+
 Preprocessing usualPreprocessing(PixelSize size) {
     constexpr int largestSmallSide = 96;
     Preprocessing usual{.size = size};
@@ -44,7 +60,7 @@ Preprocessing usualPreprocessing(PixelSize size) {
 
 PreprocessingChoices PreprocessingChoices::allOf(const Preprocessing& preprocessing) {
     return {preprocessing.size, preprocessing.resize, preprocessing.crop, preprocessing.interpolation,
-            preprocessing.mean, preprocessing.std,    preprocessing.bgr};
+            preprocessing.mean, preprocessing.std,    preprocessing.bgr,  preprocessing.boxClasses};
 }
 
 Preprocessing PreprocessingChoices::appliedTo(Preprocessing base) const {
@@ -55,6 +71,7 @@ Preprocessing PreprocessingChoices::appliedTo(Preprocessing base) const {
     base.mean = mean.value_or(base.mean);
     base.std = std.value_or(base.std);
     base.bgr = bgr.value_or(base.bgr);
+    base.boxClasses = boxClasses ? boxClasses : base.boxClasses;
     validate(base);
     return base;
 }
@@ -64,7 +81,7 @@ PreprocessingChoices PreprocessingChoices::over(const PreprocessingChoices& weak
     return {either(size, weaker.size), either(resize, weaker.resize),
             either(crop, weaker.crop), either(interpolation, weaker.interpolation),
             either(mean, weaker.mean), either(std, weaker.std),
-            either(bgr, weaker.bgr)};
+            either(bgr, weaker.bgr),   either(boxClasses, weaker.boxClasses)};
 }
 
 std::string describe(const Preprocessing& preprocessing) {
@@ -77,6 +94,9 @@ std::string describe(const Preprocessing& preprocessing) {
     line << ", " << interpolationNames.at(static_cast<std::size_t>(preprocessing.interpolation)) << ", mean "
          << listed(preprocessing.mean) << ", std " << listed(preprocessing.std)
          << (preprocessing.bgr ? ", BGR" : ", RGB");
+    if (preprocessing.boxClasses) {
+        line << ", " << boxClassesNames.at(static_cast<std::size_t>(*preprocessing.boxClasses)) << " classes";
+    }
     return line.str();
 }
 

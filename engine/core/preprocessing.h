@@ -15,17 +15,21 @@ enum class Resize : std::uint8_t {
     Pad,       ///< The whole image in its own shape, centred on black.
     FloorCrop, ///< As Crop, but the cut starts half a pixel early where it must choose, as in transformers.
     Squash,    ///< Both sides go to size ÷ crop, then the centre is cut.
+    Within, ///< A detector's: the whole image in its own shape, as large as fits the size turned either way.
 };
 enum class Interpolation : std::uint8_t { Bilinear, Bicubic };
+/// How a detector's logits become confidences. With Softmax, the last one is for "no object".
+enum class BoxClasses : std::uint8_t { Softmax, Sigmoid };
 
 /// Indexed by the enumerations' values.
-inline constexpr std::array<std::string_view, 5> resizeNames{"crop", "stretch", "pad", "floor-crop",
-                                                             "squash"};
+inline constexpr std::array<std::string_view, 6> resizeNames{"crop",       "stretch", "pad",
+                                                             "floor-crop", "squash",  "within"};
 inline constexpr std::array<std::string_view, 2> interpolationNames{"bilinear", "bicubic"};
+inline constexpr std::array<std::string_view, 2> boxClassesNames{"softmax", "sigmoid"};
 
 /// Whether Preprocessing::crop plays a part.
 constexpr bool cutsCentre(Resize resize) {
-    return resize != Resize::Stretch && resize != Resize::Pad;
+    return resize != Resize::Stretch && resize != Resize::Pad && resize != Resize::Within;
 }
 
 using ChannelValues = std::array<double, Picture::channels>;
@@ -41,9 +45,14 @@ struct Preprocessing {
     ChannelValues mean{0.485, 0.456, 0.406}; ///< In 0..1 units, always in R, G, B order.
     ChannelValues std{0.229, 0.224, 0.225};
     bool bgr = false; ///< The model takes its channels as B, G, R.
+    /// A detector's only. It is here because, like the rest, an exported graph does not state it.
+    std::optional<BoxClasses> boxClasses;
 
     bool operator==(const Preprocessing&) const = default;
 };
+
+/// The size at which the model sees a picture. Its area is never more than that of `preprocessing.size`.
+PixelSize inputSizeFor(PixelSize picture, const Preprocessing& preprocessing);
 
 /// The best guess for a model that takes this size. Datasets of small images are not cropped.
 Preprocessing usualPreprocessing(PixelSize size);
@@ -57,6 +66,7 @@ struct PreprocessingChoices {
     std::optional<ChannelValues> mean;
     std::optional<ChannelValues> std;
     std::optional<bool> bgr;
+    std::optional<BoxClasses> boxClasses;
 
     static PreprocessingChoices allOf(const Preprocessing& preprocessing);
     /// Throws InputError when the result is out of range.

@@ -11,8 +11,8 @@ enum class Optimiser : std::uint8_t { Sgd, AdamW };
 enum class EvidenceLoss : std::uint8_t { SquaredError, Log, Digamma };
 
 /// In flags and files. Indexed by the enumerations' values.
-inline constexpr std::array<std::string_view, 6> headNames{"linear",   "deconf-i", "deconf-c",
-                                                           "deconf-e", "proser",   "evidential"};
+inline constexpr std::array<std::string_view, 7> headNames{"linear", "deconf-i",   "deconf-c", "deconf-e",
+                                                           "proser", "evidential", "cal-detr"};
 inline constexpr std::array<std::string_view, 2> optimiserNames{"sgd", "adamw"};
 inline constexpr std::array<std::string_view, 3> evidenceLossNames{"squared", "log", "digamma"};
 inline constexpr std::array<std::string_view, 3> evidenceFunctionNames{"softplus", "relu", "exp"};
@@ -39,6 +39,10 @@ struct Recipe {
     EvidenceFunction evidence = EvidenceFunction::Softplus;
     EvidenceLoss evidenceLoss = EvidenceLoss::SquaredError;
     double annealingEpochs = 10;
+
+    double modulation = 1;
+    double logitMixing = 0.5;
+    double frozenEncoder = 1;
 
     /// Throws an InputError that names the first number out of range.
     void check() const;
@@ -91,6 +95,13 @@ inline constexpr auto recipeParameters = std::to_array<RecipeParameter>(
       100, false, HeadKind::Proser},
      {"annealing", "Annealing",
       "The epochs over which the penalty on wrong evidence grows to its full weight",
-      &Recipe::annealingEpochs, 1, 1e6, true, HeadKind::Evidential}});
+      &Recipe::annealingEpochs, 1, 1e6, true, HeadKind::Evidential},
+     {"modulation", "Modulation", "1 scales each logit by 1 − tanh u in the loss; 0 leaves it as it is",
+      &Recipe::modulation, 0, 1, true, HeadKind::CalDetr},
+     {"mixing", "Logit mixing", "The weight of the loss on mixed logits; 0 leaves it out",
+      &Recipe::logitMixing, 0, 100, false, HeadKind::CalDetr},
+     {"freeze", "Frozen encoder",
+      "1 runs the backbone and encoder once for each image, and trains the rest; 0 trains all",
+      &Recipe::frozenEncoder, 0, 1, true, HeadKind::CalDetr}});
 
 } // namespace oodscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/box_settings.h"
 #include "core/device_choice.h"
 #include "core/snapshot.h"
 #include "core/threshold_goal.h"
@@ -66,6 +67,7 @@ struct Setup {
     /// Stands for one piece of work. Closing everything, or opening the demo in its place, starts another.
     std::shared_ptr<const void> identity;
     std::optional<RunSetup> run;
+    std::filesystem::path resultsFile; ///< A detector's boxes, in place of a run.
     std::vector<SetSetup> sets;
     std::size_t missingSets = 0; ///< How many of the last `sets` could not be found.
     std::filesystem::path labelFile;
@@ -75,6 +77,7 @@ struct Setup {
     ScoreSettings settings;
     Temperature temperature;
     int bins = 15;
+    BoxSettings boxes;
     ThresholdGoal goal; ///< A session has none, so whoever saves the setup fills it in.
 
     /// These two follow from the rest, and are not stored.

@@ -15,6 +15,9 @@ struct ShiftFigures {
     std::optional<double> confidence;
     std::optional<double> ece;
     std::optional<double> eceNoiseFloor;
+    /// A detector's. Its `accuracy` is the precision of its kept boxes, and its `ece` their D-ECE.
+    std::optional<double> averagePrecision;
+    std::optional<double> keptBoxes;
     /// This one needs a threshold, and the next labels too.
     std::optional<double> rejected;
     std::optional<double> acceptedAccuracy;

@@ -127,6 +127,7 @@ struct Refusal {
     bool causedByInput = true; ///< False for a fault of ours or of the machine.
 };
 
+struct BoxInputs;
 struct Runnable;
 struct Setup;
 
@@ -144,6 +145,8 @@ struct Snapshot {
     /// them. Otherwise both are the model's.
     bool isHeadFitted = false;
     std::shared_ptr<const Setup> setup; ///< What a workspace stores to get here again.
+    /// With a detector, or a file of a detector's results in place of a model. Otherwise null.
+    std::shared_ptr<const BoxInputs> boxes;
     std::optional<LabelOffer> labelOffer;
     std::string labelFile;         ///< The path of the one in use, if any.
     std::vector<ScoreInfo> scores; ///< Always the whole registry; `auto` is first.

@@ -13,6 +13,7 @@ struct TrainingRequest {
     static constexpr double mostValidation = 0.5;
 
     std::filesystem::path data;       ///< A sub-folder for each class.
+    std::filesystem::path labels;     ///< A detector's COCO annotations; its sub-folders then mean nothing.
     std::vector<std::string> unknown; ///< Sub-folders that training never sees.
     std::filesystem::path validation; ///< A folder like `data`. Without one, a share of `data` is kept aside.
     double validationShare = 0.1;

@@ -91,12 +91,12 @@ void pad(const Picture& picture, const Preprocessing& preprocessing, std::span<s
 } // namespace
 
 void fitToInput(const Picture& picture, const Preprocessing& preprocessing, std::span<std::uint8_t> rgb) {
+    const PixelSize size = inputSizeFor(picture.size, preprocessing);
     if (picture.rgb.empty() || picture.rgb.size() != picture.size.area() * Picture::channels ||
-        rgb.size() != preprocessing.size.area() * Picture::channels) {
+        rgb.size() != size.area() * Picture::channels) {
         throw std::invalid_argument("the pixels given to fitToInput do not match their size");
     }
-    if (picture.size == preprocessing.size &&
-        (!cutsCentre(preprocessing.resize) || preprocessing.crop == 1)) {
+    if (picture.size == size && (!cutsCentre(preprocessing.resize) || preprocessing.crop == 1)) {
         std::ranges::copy(picture.rgb, rgb.begin());
         return;
     }
@@ -107,7 +107,8 @@ void fitToInput(const Picture& picture, const Preprocessing& preprocessing, std:
         crop(picture, preprocessing, rgb);
         break;
     case Resize::Stretch:
-        stretch(picture, preprocessing.size, preprocessing.interpolation, rgb);
+    case Resize::Within:
+        stretch(picture, size, preprocessing.interpolation, rgb);
         break;
     case Resize::Pad:
         pad(picture, preprocessing, rgb);

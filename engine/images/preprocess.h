@@ -7,7 +7,7 @@
 
 namespace oodscope {
 
-/// Resizes as Pillow does and crops as torchvision does, into preprocessing.size.area() RGB pixels.
+/// Resizes as Pillow does and crops as torchvision does, into RGB pixels of inputSizeFor().
 /// Mean, std and channel order are left to the executor.
 void fitToInput(const Picture& picture, const Preprocessing& preprocessing, std::span<std::uint8_t> rgb);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/box_settings.h"
 #include "core/device_choice.h"
 #include "core/snapshot.h"
 #include "pipeline/derived_sets.h"
@@ -38,7 +39,8 @@ public:
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
 
-    /// Replaces the model and keeps the sets. Supersedes a model that is still loading.
+    /// Replaces the model and keeps the sets. Supersedes a model that is still loading. A COCO results
+    /// file may stand in for it: see Snapshot::boxes.
     void openModel(ModelRequest request);
     /// Opens the present model again with its request edited: other preprocessing, classes, device or
     /// precision.
@@ -91,6 +93,7 @@ public:
     /// `file` is where a workspace will look for it.
     void applyRule(std::shared_ptr<const DecisionRule> rule, std::filesystem::path file = {});
     void chooseBins(int bins);
+    void chooseBoxSettings(BoxSettings settings);
 
     /// Holds scoring until resume().
     void pause();

@@ -9,7 +9,8 @@ std::string_view summaryOf(HeadKind head) {
         "Generalized ODIN with h as a cosine. It gains most on outliers far from the data.",
         "Generalized ODIN with h as minus a squared distance.",
         "Learns a class “unknown”, from dummy classifiers and from mixtures of two classes.",
-        "Learns evidence for each class, and from that an uncertainty."};
+        "Learns evidence for each class, and from that an uncertainty.",
+        "Fine-tunes a DETR detector so that the confidence of its boxes can be believed."};
     return summaries.at(static_cast<std::size_t>(head));
 }
 
