@@ -13,15 +13,13 @@
 
 namespace oodscope {
 
-struct Shard;
-
 struct ModelRequest {
     std::filesystem::path path;
     PreprocessingChoices preprocessing; ///< Wins over the model's own settings.
     std::filesystem::path classesFile;  ///< Optional; wins over the model's own names.
     DeviceChoice device;
     bool useCache = true;
-    /// Optional: the outputs that shards left in it are taken before the cache or the model.
+    /// Optional: outputs are taken from the finished shards in it, before the cache or the model.
     std::filesystem::path shardFolder;
     /// With no trial, or one of another model or preprocessing, a new one is made before any image is scored.
     Precision precision;
@@ -96,10 +94,6 @@ public:
     void applyRule(std::shared_ptr<const DecisionRule> rule, std::filesystem::path file = {});
     void chooseBins(int bins);
     void chooseBoxSettings(BoxSettings settings);
-
-    /// From now on it scores only that share of each set, into ModelRequest::shardFolder, and fits nothing.
-    /// The other images count as skipped. Call it while paused, before any image is scored.
-    void keepToShard(const Shard& shard);
 
     /// Holds scoring until resume().
     void pause();
