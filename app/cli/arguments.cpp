@@ -25,11 +25,13 @@ void addNoCache(CLI::App& app, ModelRequest& model) {
 }
 
 void addSecondModel(CLI::App& app, ModelRequest& against) {
-    CLI::App& group = *app.add_option_group("A second model", "It has its own classes and preprocessing");
+    CLI::App& group =
+        *app.add_option_group("A second model", "It has its own classes, preprocessing and precision");
     CLI::Option* path =
         group.add_option("--against", against.path, "Score the same sets with this model too")
             ->type_name("PATH");
     addInputFlags(group, "--against-", against);
+    addPrecision(group, "--against-precision", against.precision);
     for (CLI::Option* option : group.get_options()) {
         if (option->get_name().starts_with("--against-")) {
             option->needs(path);
@@ -41,6 +43,7 @@ void addScoreOptions(CLI::App& app, ScoreCommand& score) {
     addModelOptions(app, score.model);
     CLI::Option* model = app.get_option("model")->required(false); // See findModel().
     model->description(model->get_description() + "; or a workspace");
+    addPrecision(app, "--precision", score.model.precision);
     addNoCache(app, score.model);
     const std::map<Role, std::string> help{
         {Role::Fit, "A sample of the training images"},

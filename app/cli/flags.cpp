@@ -50,6 +50,12 @@ void addDevice(CLI::App& app, DeviceChoice& device) {
         ->type_name("auto|cpu|cuda[:N]");
 }
 
+void addPrecision(CLI::App& app, const std::string& flag, Precision& precision) {
+    addChoice(
+        app, flag, precision.format, byName<NumberFormat>(numberFormatNames),
+        "int8 on the CPU and bf16 on CUDA are faster, and are checked against fp32 on your images [fp32]");
+}
+
 /// A mistyped folder should cost a moment, not a whole run.
 CLI::Option* addOutput(CLI::App& app, const std::string& flag, std::filesystem::path& file,
                        const std::string& help) {

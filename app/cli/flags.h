@@ -30,6 +30,7 @@ CLI::Option* addChoice(CLI::App& app, const std::string& flag, Target& target,
 
 void addSize(CLI::App& app, const std::string& flag, std::optional<PixelSize>& size);
 void addDevice(CLI::App& app, DeviceChoice& device);
+void addPrecision(CLI::App& app, const std::string& flag, Precision& precision);
 CLI::Option* addOutput(CLI::App& app, const std::string& flag, std::filesystem::path& file,
                        const std::string& help);
 /// Class names and preprocessing, under flags that start with `prefix`.

@@ -1,6 +1,7 @@
 #include "app/cli/model_summary.h"
 
 #include "app/cli/table.h"
+#include "core/precision_trial.h"
 
 #include <format>
 
@@ -16,6 +17,9 @@ std::vector<TableRow> modelRows(const ModelInfo& model, std::string_view prefix)
                               model.device)},
         {"Head", model.head + (derived ? "; h and g are derived, not trained" : "")},
         {"Input", describe(model.preprocessing)}};
+    if (!model.precision.isExact()) {
+        rows.push_back({"Precision", accountOf(model.precision)});
+    }
     if (!model.preprocessingCheck.empty()) {
         rows.push_back({"Note", model.preprocessingCheck});
     }

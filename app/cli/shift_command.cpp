@@ -28,6 +28,7 @@ void addShiftOptions(CLI::App& app, ShiftCommand& shift) {
     ScoreCommand& score = shift.score;
     app.add_option("model", score.model.path, "As for score")->required()->type_name("PATH");
     addDevice(app, score.model.device);
+    addPrecision(app, "--precision", score.model.precision);
     addInputFlags(app, "--", score.model);
     for (const Role role : allRoles) {
         app.add_option("--" + std::string(nameOf(role)), score.paths[role],

@@ -8,6 +8,10 @@
 namespace oodscope {
 namespace {
 
+bool changesPrecision(const ScoreCommand& command, const RunSetup& run) {
+    return command.flags.contains("--precision") && command.model.precision.format != run.precision.format;
+}
+
 void takeUnstated(ScoreCommand& command, const Setup& setup) {
     const auto isUnstated = [&](std::initializer_list<std::string> flags) {
         return std::ranges::none_of(flags,
@@ -37,11 +41,11 @@ void takeUnstated(ScoreCommand& command, const Setup& setup) {
     }
     results.goal = setup.goal;
     // A number means something to one score of one model only.
-    const bool isOtherScale = results.scores != std::vector{setup.score} ||
-                              results.settings != setup.settings ||
-                              command.model.preprocessing != PreprocessingChoices() ||
-                              !isUnstated({"--fit-head", "--own-head", "--fit", "--id", "--split",
-                                           "--hold-out", "--labels", "--dataset"});
+    const bool isOtherScale =
+        results.scores != std::vector{setup.score} || results.settings != setup.settings ||
+        command.model.preprocessing != PreprocessingChoices() || changesPrecision(command, *setup.run) ||
+        !isUnstated(
+            {"--fit-head", "--own-head", "--fit", "--id", "--split", "--hold-out", "--labels", "--dataset"});
     if (isOtherScale && std::holds_alternative<FixedCut>(setup.goal)) {
         throw InputError("The workspace's threshold is a fixed number, which these flags would leave "
                          "meaningless. Give --keep or --threshold too.");
@@ -71,6 +75,9 @@ Marks restoreWorkspace(Session& session, ScoreCommand& command) {
     }
     if (command.flags.contains("--device")) {
         run.device = command.model.device;
+    }
+    if (changesPrecision(command, run)) {
+        run.precision = command.model.precision;
     }
     if (!command.model.classesFile.empty()) {
         run.classesFile = command.model.classesFile;

@@ -77,7 +77,8 @@ BatchOutputs forward(const NativeModel& model, const at::Tensor& input, Mode mod
                        mode);
 }
 
-at::Tensor forwardLayers(const NativeModel& model, const at::Tensor& value, Slot first, Slot end, Mode mode) {
+at::Tensor forwardLayers(const NativeModel& model, const at::Tensor& value, Slot first, Slot end, Mode mode,
+                         const SlotObserver& observe) {
     const std::vector<std::size_t> lastReaders = model.network.lastReaders();
     std::vector<at::Tensor> slots(first);
     slots.push_back(value);
@@ -93,6 +94,9 @@ at::Tensor forwardLayers(const NativeModel& model, const at::Tensor& value, Slot
             }
         }
         slots.push_back(runLayer(layer, inputs, model.weights, mode));
+        if (observe) {
+            observe(index + 1, slots.back());
+        }
     }
     return slots.back();
 }

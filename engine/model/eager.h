@@ -2,6 +2,8 @@
 
 #include "model/eager_layers.h"
 
+#include <functional>
+
 // Runs a network operator by operator in ATen: on any device, and with gradients.
 namespace oodscope {
 
@@ -20,8 +22,11 @@ struct BatchOutputs {
 /// `input` is normalised, and images × channels × height × width.
 BatchOutputs forward(const NativeModel& model, const at::Tensor& input, Mode mode = Mode::Inference);
 
+using SlotObserver = std::function<void(Slot, const at::Tensor&)>;
+
 /// Runs the layers from `first` up to `end`, on the value in slot `first`. They must read no earlier one.
-at::Tensor forwardLayers(const NativeModel& model, const at::Tensor& value, Slot first, Slot end, Mode mode);
+at::Tensor forwardLayers(const NativeModel& model, const at::Tensor& value, Slot first, Slot end, Mode mode,
+                         const SlotObserver& observe = {});
 
 /// `features` is images × features.
 BatchOutputs forwardHead(const NativeModel& model, const at::Tensor& features, Mode mode = Mode::Inference);

@@ -223,8 +223,9 @@ at::Tensor tokenTable(const Tokens& layer, const Weights& weights, std::int64_t 
 
 at::Tensor tokensFrom(const at::Tensor& patches, const at::Tensor& table) {
     const at::Tensor row = channelsLast(patches).flatten(1, 2);
-    return channelsFirst(
-        at::constant_pad_nd(row, {0, 0, table.size(0) - row.size(1), 0}).add(table).unsqueeze(1));
+    return channelsFirst(at::constant_pad_nd(row, {0, 0, table.size(0) - row.size(1), 0})
+                             .add(table.to(row.scalar_type()))
+                             .unsqueeze(1));
 }
 
 } // namespace oodscope

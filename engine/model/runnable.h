@@ -10,6 +10,7 @@
 
 namespace oodscope {
 
+class Precisions;
 struct TensorProgram;
 
 /// logits = weight · features + bias, with a row of `weight` for each class.
@@ -27,8 +28,9 @@ struct Runnable {
     std::unique_ptr<Executor> executor;
     /// The same function in ATen, for gradients.
     std::shared_ptr<const TensorProgram> program;
-    std::optional<LastLayer> lastLayer; ///< When the logits are linear in the features.
-    InputMismatch inputMismatch;        ///< May be empty.
+    std::optional<LastLayer> lastLayer;           ///< When the logits are linear in the features.
+    InputMismatch inputMismatch;                  ///< May be empty.
+    std::shared_ptr<const Precisions> precisions; ///< Null when it runs in fp32 only.
 };
 
 } // namespace oodscope

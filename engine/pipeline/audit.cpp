@@ -2,6 +2,7 @@
 
 #include "audit/isolation.h"
 #include "audit/map_layout.h"
+#include "core/precision_trial.h"
 #include "core/setup.h"
 #include "pipeline/audit/checks.h"
 #include "pipeline/audit/remembered.h"
@@ -97,7 +98,7 @@ std::string auditBasisOf(const Snapshot& snapshot) {
         return {};
     }
     KeyMaker key(snapshot.model->hash + describe(snapshot.model->preprocessing) +
-                 (snapshot.labelOffer ? "offer" : ""));
+                 keyOf(snapshot.model->precision) + (snapshot.labelOffer ? "offer" : ""));
     for (const SetView& set : snapshot.sets) {
         key.add(std::span(labelTableOf(set)));
         key.add(std::span(&set.role, 1));

@@ -1,6 +1,6 @@
 #include "store/corruption_exports.h"
 
-#include "formats/json.h"
+#include "formats/precision_json.h"
 
 namespace oodscope {
 namespace {
@@ -63,6 +63,8 @@ void writeJson(std::ostream& stream, const ShiftFindings& findings) {
     }
     stream << indentedText({{"version", formatVersion},
                             {"model", snapshot.model->name},
+                            {"precision", nameOf(snapshot.model->precision.format)},
+                            {"precision_check", recordOfCheck(snapshot.model->precision)},
                             {"set", snapshot.find(findings.set)->name},
                             {"images", findings.images},
                             {"seed", findings.seed},

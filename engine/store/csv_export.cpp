@@ -16,6 +16,7 @@ struct RowWriter {
     const Review* review;
 
     bool hasUnknown() const { return snapshot.model->layout.hasUnknown; }
+    bool isExact() const { return snapshot.model->precision.isExact(); }
     bool hasAudit() const { return review != nullptr && review->audit; }
     bool hasMarks() const { return review != nullptr && !review->marks->empty(); }
 
@@ -26,7 +27,7 @@ struct RowWriter {
         }
         stream << (hasUnknown() ? "unknown," : "")
                << (hasAudit() ? "label_quality,suggested_label,duplicate_group,isolation,findings," : "")
-               << (hasMarks() ? "mark,new_label," : "")
+               << (hasMarks() ? "mark,new_label," : "") << (isExact() ? "" : "precision,")
                << (snapshot.rule ? "decomposition,problem\n" : "decomposition\n");
     }
 
@@ -83,6 +84,9 @@ struct RowWriter {
         if (hasMarks()) {
             marked(review->markOf(set, index));
         }
+        if (!isExact()) {
+            stream << nameOf(snapshot.model->precision.format) << ',';
+        }
         stream << nameOf(snapshot.model->decomposition) << (snapshot.rule ? ",\n" : "\n");
     }
 
@@ -90,7 +94,7 @@ struct RowWriter {
         place(set, problem.path);
         stream << ",,,,,,0,"
                << std::string(scores.size() + 1 + (hasUnknown() ? 1 : 0) + (hasAudit() ? 5 : 0) +
-                                  (hasMarks() ? 2 : 0),
+                                  (hasMarks() ? 2 : 0) + (isExact() ? 0 : 1),
                               ',');
         writeText(stream, problem.reason, '\n');
     }

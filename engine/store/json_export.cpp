@@ -1,3 +1,4 @@
+#include "formats/precision_json.h"
 #include "formats/result_json.h"
 #include "store/exports.h"
 #include "store/head_json.h"
@@ -17,7 +18,8 @@ OrderedJson describeModel(const Snapshot& snapshot) {
             {"head", model.head},
             {"decomposition", nameOf(model.decomposition)},
             {"device", model.device},
-            {"precision", "fp32"},
+            {"precision", nameOf(model.precision.format)},
+            {"precision_check", recordOfCheck(model.precision)},
             {"preprocessing",
              {{"origin", nameOf(model.preprocessingOrigin)},
               {"check", model.preprocessingCheck},

@@ -1,4 +1,5 @@
 #include "formats/json_field.h"
+#include "formats/precision_json.h"
 #include "formats/preprocessing_json.h"
 #include "formats/result_json.h"
 #include "store/workspace_tables.h"
@@ -15,6 +16,7 @@ Json recordOf(const RunSetup& run) {
                 {"checked", nullptr},
                 {"device", deviceNames.at(static_cast<std::size_t>(run.device.kind))},
                 {"gpu", run.device.index},
+                {"precision", recordOf(run.precision)},
                 {"fitted_head", run.wantsHead}};
     if (run.checked) {
         record["checked"] = {
@@ -34,6 +36,9 @@ RunSetup runIn(const JsonField& record) {
     run.device = {valueNamed<DeviceChoice::Kind>(record["device"].text(), deviceNames),
                   static_cast<int>(record["gpu"].count(mostGpus))};
     run.wantsHead = record["fitted_head"].flag();
+    if (record.json().contains("precision")) {
+        run.precision = precisionIn(record["precision"]);
+    }
     if (const JsonField checked = record["checked"]; !checked.json().is_null()) {
         run.checked = {preprocessingIn(checked["preprocessing"].json()).appliedTo({}),
                        checked["borne_out"].flag(), checked["account"].text()};

@@ -44,19 +44,19 @@ def score(options, scratch, *flags):
 
 def labels(options, scratch):
     import torch
-    from against_pytorch import Files, cifar_case
     from cleanlab.filter import find_label_issues
     from cleanlab.rank import get_label_quality_scores
+    from peer_models import Files, cifar_case
     from sklearn.metrics import average_precision_score, f1_score
 
-    _, model, transform, (folder,) = cifar_case(options.data)
+    case, folder = cifar_case(options.data), options.data / "cifar" / "cifar10-test"
     files = images_in(folder)
     paths = [str(file.relative_to(folder)) for file in files]
     names = sorted({file.parent.name for file in files})
     truth = np.array([names.index(file.parent.name) for file in files])
     with torch.inference_mode():
         logits = torch.cat(
-            [model.eval()(batch) for batch in torch.utils.data.DataLoader(Files(files, transform), 64)]
+            [case.model(batch) for batch in torch.utils.data.DataLoader(Files(files, case.transform), 64)]
         )
     probabilities = logits.double().softmax(1).numpy()
     methods = ("self_confidence", "normalized_margin", "confidence_weighted_entropy")

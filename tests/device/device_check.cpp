@@ -1,9 +1,11 @@
 // Holds CUDA's logits to the CPU's, and times both, through the executors that the product uses.
-// It needs only LibTorch. Exits 0 when they agree, 1 when they do not, and 2 with no GPU.
+// bf16 is held to them too, more loosely. It needs only LibTorch. Exits 0 when they agree, 1 when they do
+// not, and 2 with no GPU.
 #include "core/error.h"
 #include "model/device.h"
 #include "model/exported/classifier.h"
 #include "model/native_executor.h"
+#include "model/precisions.h"
 #include "model/script_module.h"
 #include "model/threads.h"
 #include "model/torch_error.h"
@@ -25,6 +27,7 @@ namespace oodscope::test {
 namespace {
 
 constexpr double tolerance = 1e-3;
+constexpr double bf16Tolerance = 0.05; ///< As a share of the largest logit.
 constexpr std::size_t imagesCompared = 300;
 
 /// The rows of all the images. Every thread has a lane, so a race between streams would show.
@@ -76,22 +79,28 @@ double imagesPerSecond(Executor& executor) {
     return static_cast<double>(images) / std::chrono::duration<double>(Clock::now() - began).count();
 }
 
-using ExecutorMaker = std::function<std::unique_ptr<Executor>(c10::Device)>;
+using RunnableMaker = std::function<Runnable(c10::Device)>;
 
-bool check(const std::string& title, const ExecutorMaker& make, PixelSize size, std::int64_t classes,
+bool check(const std::string& title, const RunnableMaker& make, PixelSize size, std::int64_t classes,
            c10::Device gpu) {
-    const auto onCpu = make(c10::kCPU);
-    const auto onGpu = make(gpu);
+    const Runnable onCpu = make(c10::kCPU);
+    const Runnable onGpu = make(gpu);
     const at::Tensor images = madeUpImages(imagesCompared, size, 3);
-    const at::Tensor expected = rowsOf(*onCpu, images).narrow(1, 0, classes);
-    const auto difference =
-        rowsOf(*onGpu, images).narrow(1, 0, classes).sub(expected).abs().max().item<double>();
-    const bool agrees = difference <= tolerance;
-    const double cpuRate = imagesPerSecond(*onCpu);
-    const double gpuRate = imagesPerSecond(*onGpu);
-    std::printf("%-19s %13.1f %12.1e %12.0f %13.0f  %s\n", title.c_str(), expected.abs().max().item<double>(),
-                difference, cpuRate, gpuRate, agrees ? "ok" : "FAILED");
-    return agrees;
+    const at::Tensor expected = rowsOf(*onCpu.executor, images).narrow(1, 0, classes);
+    const auto largest = expected.abs().max().item<double>();
+    const double cpuRate = imagesPerSecond(*onCpu.executor);
+    const auto agrees = [&](const std::string& name, Executor& executor, double allowed) {
+        const auto difference =
+            rowsOf(executor, images).narrow(1, 0, classes).sub(expected).abs().max().item<double>();
+        std::printf("%-25s %13.1f %12.1e %12.0f %13.0f  %s\n", name.c_str(), largest, difference, cpuRate,
+                    imagesPerSecond(executor), difference <= allowed ? "ok" : "FAILED");
+        return difference <= allowed;
+    };
+    const bool inFp32 = agrees(title, *onGpu.executor, tolerance);
+    const bool inBf16 =
+        !onGpu.precisions || agrees(title + ", bf16", *onGpu.precisions->executorIn(NumberFormat::Bf16, {}),
+                                    bf16Tolerance * largest);
+    return inFp32 && inBf16;
 }
 
 bool checkResNet(const std::string& name, HeadKind head, std::int64_t classes, c10::Device gpu) {
@@ -100,8 +109,8 @@ bool checkResNet(const std::string& name, HeadKind head, std::int64_t classes, c
     const NativeModel model = realisticModel(spec, preprocessing);
     return check(
         name + " " + std::string(titleOf(head)),
-        [&](c10::Device device) { return makeRunnable(model, preprocessing, device).executor; },
-        preprocessing.size, classes, gpu);
+        [&](c10::Device device) { return makeRunnable(model, preprocessing, device); }, preprocessing.size,
+        classes, gpu);
 }
 
 /// Its convolutions are spelt as torch.jit.trace records them, with TF32 allowed.
@@ -125,7 +134,7 @@ def forward(self, x):
     const auto make = [&](c10::Device device) {
         ModelInfo info;
         const auto graph = openScriptGraph(std::as_bytes(std::span(archive)), device);
-        return openClassifier(*graph, {.size = size}, info, {}).executor;
+        return openClassifier(*graph, {.size = size}, info, {});
     };
     return check("TorchScript", make, size, classes, gpu);
 }
@@ -134,7 +143,7 @@ int checkAll() {
     const c10::Device gpu = resolveDevice({DeviceChoice::Kind::Cuda});
     std::printf("%s against %d CPU cores; logits must agree within %g\n", nameOf(gpu).c_str(), coreBudget(),
                 tolerance);
-    std::printf("%-19s %13s %12s %12s %13s\n", "Model", "Largest logit", "Difference", "CPU images/s",
+    std::printf("%-25s %13s %12s %12s %13s\n", "Model", "Largest logit", "Difference", "CPU images/s",
                 "CUDA images/s");
     const std::array agreed{checkResNet("resnet20", HeadKind::Linear, 10, gpu),
                             checkResNet("resnet20", HeadKind::DeConfC, 10, gpu),

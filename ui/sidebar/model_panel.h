@@ -19,6 +19,7 @@ private:
     QLabel* name_;
     TextTable* facts_;
     QLabel* guessed_;
+    QLabel* poorPrecision_;
     QLabel* notes_;
 };
 

@@ -85,12 +85,17 @@ ModelSettingsDialog::ModelSettingsDialog(SharedState& state, QWidget* parent)
       bgr_(new QCheckBox("The model takes its channels as B, G, R")),
       device_(makeChoiceBox(
           "Device", {"As now: " + shown(state.snapshot()->model->device), "Automatic", "CPU", "CUDA"}, 0)),
-      gpu_(new QSpinBox) {
+      gpu_(new QSpinBox),
+      precision_(makeChoiceBox("Precision",
+                               {"fp32: exact", "bf16: faster, on a CUDA GPU", "int8: faster, on the CPU"},
+                               static_cast<int>(state.snapshot()->setup->run->precision.format))) {
     setObjectName("modelSettings");
     setWindowTitle("Preprocessing and device");
     bgr_->setChecked(original_.bgr);
     introduce(gpu_, "gpu", "GPU number", "Which GPU, counting from 0.");
     gpu_->setPrefix("GPU ");
+    precision_->setToolTip(
+        "int8 and bf16 are first held against fp32 on a sample of your images, never on outliers.");
 
     const auto enableDependants = [this] {
         crop_->setEnabled(cutsCentre(static_cast<Resize>(resize_->currentIndex())));
@@ -130,6 +135,7 @@ ModelSettingsDialog::ModelSettingsDialog(SharedState& state, QWidget* parent)
     form->addRow("Std R, G, B", makeRow({std_[0], std_[1], std_[2]}));
     form->addRow("Channels", bgr_);
     form->addRow("Device", makeRow({device_, gpu_}));
+    form->addRow("Precision", precision_);
     QHBoxLayout* row = makeRow({preview}, 20);
     row->insertLayout(0, form);
     QVBoxLayout* column =
@@ -159,9 +165,13 @@ void ModelSettingsDialog::applyTo(Session& session) const {
         device = DeviceChoice{static_cast<DeviceChoice::Kind>(device_->currentIndex() - 1), gpu_->value()};
     }
     session.reviseModel(
-        [choices = PreprocessingChoices::allOf(preprocessing()), device](ModelRequest& request) {
+        [choices = PreprocessingChoices::allOf(preprocessing()), device,
+         format = static_cast<NumberFormat>(precision_->currentIndex())](ModelRequest& request) {
             request.preprocessing = choices;
             request.device = device.value_or(request.device);
+            if (format != request.precision.format) {
+                request.precision = {format};
+            }
         });
 }
 

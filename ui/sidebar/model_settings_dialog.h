@@ -13,8 +13,8 @@ class QSpinBox;
 
 namespace oodscope {
 
-/// Edits how pictures are prepared for the open model, beside a preview, and where it runs. Accepting it
-/// opens the model again.
+/// Edits how pictures are prepared for the open model, beside a preview, and where and how exactly it runs.
+/// Accepting it opens the model again.
 class ModelSettingsDialog : public QDialog {
 public:
     ModelSettingsDialog(SharedState& state, QWidget* parent);
@@ -36,6 +36,7 @@ private:
     QCheckBox* bgr_;
     QComboBox* device_;
     QSpinBox* gpu_;
+    QComboBox* precision_;
 };
 
 } // namespace oodscope

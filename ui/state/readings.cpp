@@ -1,5 +1,7 @@
 #include "ui/state/readings.h"
 
+#include "core/precision_trial.h"
+
 #include <array>
 
 namespace oodscope {
@@ -8,7 +10,8 @@ bool sameModel(const Snapshot& one, const Snapshot& other) {
     if (!one.model || !other.model) {
         return !one.model && !other.model;
     }
-    return one.model->hash == other.model->hash && one.model->preprocessing == other.model->preprocessing;
+    return one.model->hash == other.model->hash && one.model->preprocessing == other.model->preprocessing &&
+           keyOf(one.model->precision) == keyOf(other.model->precision);
 }
 
 bool sameScale(const Snapshot& one, const Snapshot& other) {

@@ -1,6 +1,7 @@
 #include "formats/threshold/arrays.h"
 
 #include "core/check_images.h"
+#include "core/precision_trial.h"
 #include "formats/json.h"
 #include "formats/safetensors.h"
 #include "formats/safetensors_reader.h"
@@ -13,6 +14,7 @@ namespace oodscope {
 namespace {
 
 constexpr const char* checkRowsKey = "check_rows";
+constexpr const char* rangesKey = "int8_ranges";
 constexpr std::string_view fittedPrefix = "fitted.";
 
 std::string nameEnding(const std::string& sha256) {
@@ -40,6 +42,17 @@ std::vector<float> checkRowsIn(const TensorFile& arrays, const OutputLayout& lay
     return rows;
 }
 
+void addRanges(const TensorFile& arrays, Precision& precision) {
+    const auto found = arrays.tensors.find(rangesKey);
+    if (found == arrays.tensors.end() || found->second.type != ElementType::Float32) {
+        throw damaged("it has no ranges for the int8 that its threshold file states");
+    }
+    PrecisionTrial trial = *precision.trial;
+    trial.ranges.resize(found->second.bytes.size() / sizeof(float));
+    std::ranges::copy(found->second.bytes, std::as_writable_bytes(std::span(trial.ranges)).begin());
+    precision.trial = std::make_shared<const PrecisionTrial>(std::move(trial));
+}
+
 /// The reader gives each tensor an allocation of its own, so they are aligned.
 FittedState fittedIn(const TensorFile& arrays) {
     FittedState state;
@@ -63,6 +76,10 @@ TensorFile arraysOf(const ModelInfo& model, const FittedState& fitted) {
     TensorFile arrays;
     arrays.tensors[checkRowsKey] =
         viewOf(ElementType::Float32, checkRowsShape(model.layout), std::as_bytes(std::span(model.checkRows)));
+    if (model.precision.format == NumberFormat::Int8) {
+        const std::span ranges(model.precision.trial->ranges);
+        arrays.tensors[rangesKey] = viewOf(ElementType::Float32, {std::ssize(ranges)}, std::as_bytes(ranges));
+    }
     for (const auto& [name, array] : fitted) {
         arrays.tensors[std::string(fittedPrefix) + name] =
             viewOf(array.type == FittedArray::Type::Float32 ? ElementType::Float32 : ElementType::Float64,
@@ -106,6 +123,9 @@ void readArrays(const std::filesystem::path& file, const std::string& sha256, De
             throw altered();
         }
         rule.checkRows = checkRowsIn(arrays, rule.layout);
+        if (rule.precision.format == NumberFormat::Int8) {
+            addRanges(arrays, rule.precision);
+        }
         rule.fitted = std::make_shared<const FittedState>(fittedIn(arrays));
     });
 }

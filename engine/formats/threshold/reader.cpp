@@ -2,6 +2,7 @@
 
 #include "core/temperature.h"
 #include "formats/json_field.h"
+#include "formats/precision_json.h"
 #include "formats/preprocessing_json.h"
 #include "formats/threshold/version_1.h"
 #include "formats/threshold_marker.h"
@@ -67,15 +68,21 @@ Preprocessing fullPreprocessingIn(const JsonField& field) {
     }
 }
 
+Precision precisionOf(const JsonField& model) {
+    Precision precision{formatIn(model["precision"])};
+    if (!precision.isExact()) {
+        precision.trial = std::make_shared<const PrecisionTrial>(checkIn(model["precision_check"]));
+    }
+    return precision;
+}
+
 DecisionRule ruleIn(const JsonField& root) {
     const JsonField model = root["model"];
-    if (model["precision"].text() != thresholdPrecision) {
-        throw unknown("the precision " + inQuotes(model["precision"].text()));
-    }
     if (root["decoding"].json() != Json(decodingRules())) {
         throw unknown("a way of decoding images");
     }
     DecisionRule rule;
+    rule.precision = precisionOf(model);
     rule.score = root["score"]["id"].text();
     rule.cut = root["cut"].number();
     rule.temperature = root["temperature"].number(Temperature::least, Temperature::most);

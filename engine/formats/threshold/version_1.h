@@ -6,7 +6,6 @@
 namespace oodscope {
 
 inline constexpr int thresholdVersion = 1;
-inline constexpr const char* thresholdPrecision = "fp32";
 
 /// How a file becomes pixels. A release that decodes otherwise must say so here.
 inline OrderedJson decodingRules() {

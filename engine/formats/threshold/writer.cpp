@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "formats/atomic_file.h"
+#include "formats/precision_json.h"
 #include "formats/preprocessing_json.h"
 #include "formats/result_json.h"
 #include "formats/safetensors.h"
@@ -34,7 +35,8 @@ OrderedJson documentOf(const Snapshot& snapshot, const CutRecord& record, const 
              {{"name", model.name},
               {"architecture", model.architecture},
               {"hash", model.hash},
-              {"precision", thresholdPrecision},
+              {"precision", nameOf(model.precision.format)},
+              {"precision_check", recordOfCheck(model.precision)},
               {"true_logits", model.hasTrueLogits},
               {"features", model.layout.features},
               {"deconf_head", model.layout.decomposed},

@@ -73,21 +73,24 @@ private:
 
 class OneDnnExecutor final : public Executor {
 public:
-    OneDnnExecutor(NativeModel folded, const Preprocessing& preprocessing)
-        : model_(std::move(folded)), normalise_(preprocessing, model_.network.inputChannels, c10::kCPU),
-          size_(preprocessing.size), batch_(cpuBatchSize(size_)), plan_(model_, batch_, size_) {}
+    OneDnnExecutor(NativeModel folded, const Preprocessing& preprocessing, ByteCodings codings)
+        : model_(std::move(folded)), codings_(std::move(codings)),
+          normalise_(preprocessing, model_.network.inputChannels, c10::kCPU), size_(preprocessing.size),
+          batch_(std::getenv("Q_BATCH") ? std::atoi(std::getenv("Q_BATCH")) : cpuBatchSize(size_)),
+          plan_(model_, batch_, size_, codings_) {}
 
     std::size_t batchSize() const override { return batch_; }
     std::unique_ptr<Lane> openLane() override {
         return std::make_unique<OneDnnLane>(plan_, model_, normalise_);
     }
     std::unique_ptr<Lane> openSingleLane() override {
-        std::call_once(singlePlanMade_, [this] { singlePlan_.emplace(model_, 1, size_); });
+        std::call_once(singlePlanMade_, [this] { singlePlan_.emplace(model_, 1, size_, codings_); });
         return std::make_unique<OneDnnLane>(*singlePlan_, model_, normalise_);
     }
 
 private:
     NativeModel model_;
+    ByteCodings codings_;
     Normaliser normalise_;
     PixelSize size_;
     std::size_t batch_;
@@ -98,8 +101,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Executor> makeOneDnnExecutor(NativeModel folded, const Preprocessing& preprocessing) {
-    return std::make_unique<OneDnnExecutor>(std::move(folded), preprocessing);
+std::unique_ptr<Executor> makeOneDnnExecutor(NativeModel folded, const Preprocessing& preprocessing,
+                                             ByteCodings codings) {
+    return std::make_unique<OneDnnExecutor>(std::move(folded), preprocessing, std::move(codings));
 }
 
 } // namespace oodscope

@@ -1,7 +1,7 @@
 #include "model/onednn/plan.h"
 
 #include "model/eager_layers.h"
-#include "model/onednn/primitives.h"
+#include "model/onednn/int8.h"
 #include "model/onednn/winograd.h"
 #include "model/threads.h"
 
@@ -22,8 +22,9 @@ using Tensors = std::span<const at::Tensor>;
 
 class Compiler {
 public:
-    Compiler(OneDnnPlan& plan, const NativeModel& model)
-        : plan_(plan), weights_(model.weights), lastReaders_(model.network.lastReaders()) {}
+    Compiler(OneDnnPlan& plan, const NativeModel& model, const ByteCodings& codings)
+        : plan_(plan), weights_(model.weights), codings_(codings), lastReaders_(model.network.lastReaders()) {
+    }
 
     /// In a buffer whose last tenant is read no more: few buffers keep the activations in the cache.
     Placement place(memory::dims dims) {
@@ -46,7 +47,7 @@ public:
     Placement operator()(const Convolution& layer) {
         const at::Tensor kernel = weights_.at(layer.weight()).contiguous();
         return convolve(layer, kernel.dim() == 2 ? kernel.view({kernel.size(0), -1, 1, 1}) : kernel,
-                        weights_.at(layer.bias()));
+                        weights_.at(layer.bias()), isDense(layer) && codings_.contains(layer.input));
     }
 
     /// As a depthwise 1×1 convolution, which takes the activation in the same pass at any channel count.
@@ -119,11 +120,21 @@ public:
     Placement operator()(const Attention& layer) { return imageByImage(layer, layer.input, 3); }
 
 private:
-    Placement convolve(const Convolution& layer, const at::Tensor& kernel, const at::Tensor& bias) {
+    Placement convolve(const Convolution& layer, const at::Tensor& kernel, const at::Tensor& bias,
+                       bool inInt8 = false) {
         const Window window(dimsOf(layer.input), kernel.size(2), layer.stride, layer.padding);
         const memory::dims dims = window.output(kernel.size(0));
         TORCH_CHECK(!layer.add || dimsOf(*layer.add) == dims, "a shortcut does not fit its block");
         Placement output = layer.add ? residualOf(layer) : place(dims);
+        if (inInt8) {
+            ByteTraffic traffic{codings_.at(layer.input), plan_.slots[layer.input].holdsBytes};
+            const auto own = codings_.find(plan_.slots.size());
+            output.holdsBytes = own != codings_.end() && own->second.isReadOnlyAsBytes && canGiveBytes(layer);
+            if (output.holdsBytes) {
+                traffic.output = own->second;
+            }
+            return add(int8Step(layer, kernel, bias, window, traffic, plan_.engine), {layer.input}, output);
+        }
         if (!suitsWinograd(layer, kernel, window.from)) {
             return add(convolutionStep(layer, kernel, bias, window, plan_.engine), {layer.input}, output);
         }
@@ -191,15 +202,17 @@ private:
 
     OneDnnPlan& plan_;
     const Weights& weights_;
+    const ByteCodings& codings_;
     std::vector<std::size_t> lastReaders_;
     std::vector<Slot> tenants_; ///< For each buffer, the latest slot in it.
 };
 
 } // namespace
 
-OneDnnPlan::OneDnnPlan(const NativeModel& folded, std::size_t batch, PixelSize size) {
+OneDnnPlan::OneDnnPlan(const NativeModel& folded, std::size_t batch, PixelSize size,
+                       const ByteCodings& codings) {
     const ThreadLimit oneThread(1);
-    Compiler compiler(*this, folded);
+    Compiler compiler(*this, folded, codings);
     compiler.settle(compiler.place(
         {static_cast<memory::dim>(batch), folded.network.inputChannels, size.height, size.width}));
     for (const Layer& layer : folded.network.layers) {

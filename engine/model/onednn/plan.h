@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/picture.h"
+#include "model/int8_ranges.h"
 #include "model/onednn/step.h"
-#include "model/weights.h"
 
 namespace oodscope {
 
@@ -13,6 +13,7 @@ struct OneDnnPlan {
     struct Placement {
         dnnl::memory::dims dims; ///< Images, channels, height, width.
         std::size_t buffer = 0;
+        bool holdsBytes = false;
     };
 
     struct PlacedStep {
@@ -22,7 +23,8 @@ struct OneDnnPlan {
     };
 
     /// Primitives fix their thread count when they are made, and these are made for one.
-    OneDnnPlan(const NativeModel& folded, std::size_t batch, PixelSize size);
+    /// The dense layers that read a value with a coding run in int8.
+    OneDnnPlan(const NativeModel& folded, std::size_t batch, PixelSize size, const ByteCodings& codings = {});
 
     dnnl::engine engine{dnnl::engine::kind::cpu, 0};
     std::vector<PlacedStep> steps;

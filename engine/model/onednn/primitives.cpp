@@ -40,6 +40,8 @@ Eltwise eltwiseOf(Activation activation) {
     return {};
 }
 
+} // namespace
+
 dnnl::primitive_attr fusedInto(const Convolution& layer) {
     dnnl::post_ops fused;
     if (layer.add && !layer.addsLast) {
@@ -59,14 +61,29 @@ dnnl::primitive_attr fusedInto(const Convolution& layer) {
 
 memory vectorOf(const at::Tensor& values, const dnnl::engine& engine) {
     const memory::desc desc({values.numel()}, f32, memory::format_tag::x);
-    return packed(values, desc, desc, engine);
+    return packed(values.contiguous(), desc, desc, engine);
 }
-
-} // namespace
 
 Window::Window(const memory::dims& input, std::int64_t kernel, std::int64_t step, Padding padding)
     : from(input), side(kernel), stride(step), down(sweepAlong(input[2], kernel, step, padding)),
       across(sweepAlong(input[3], kernel, step, padding)) {}
+
+dnnl::convolution_forward::primitive_desc
+describeConvolution(const Window& window, const memory::desc& source, const memory::desc& kernel,
+                    const memory::desc& target, const dnnl::primitive_attr& attributes,
+                    const dnnl::engine& engine) {
+    return {engine,
+            inference,
+            algorithm::convolution_direct,
+            source,
+            {kernel.get_dims(), kernel.get_data_type(), memory::format_tag::any},
+            {{target.get_dims()[1]}, f32, memory::format_tag::x},
+            target,
+            {window.stride, window.stride},
+            {window.down.before, window.across.before},
+            {window.down.after, window.across.after},
+            attributes};
+}
 
 Step convolutionStep(const Convolution& layer, const at::Tensor& kernel, const at::Tensor& bias,
                      const Window& window, const dnnl::engine& engine) {
@@ -75,16 +92,11 @@ Step convolutionStep(const Convolution& layer, const at::Tensor& kernel, const a
                                     : memory::desc({layer.groups, kernel.size(0) / layer.groups,
                                                     kernel.size(1), window.side, window.side},
                                                    f32, memory::format_tag::goihw);
-    const memory shift = vectorOf(bias, engine);
-    const dnnl::convolution_forward::primitive_desc description(
-        engine, inference, algorithm::convolution_direct, descOf(window.from),
-        {stored.get_dims(), f32, memory::format_tag::any}, shift.get_desc(),
-        descOf(window.output(kernel.size(0))), {window.stride, window.stride},
-        {window.down.before, window.across.before}, {window.down.after, window.across.after},
-        fusedInto(layer));
+    const auto description = describeConvolution(
+        window, descOf(window.from), stored, descOf(window.output(kernel.size(0))), fusedInto(layer), engine);
     return stepOf(description,
                   {{DNNL_ARG_WEIGHTS, packed(kernel, stored, description.weights_desc(), engine)},
-                   {DNNL_ARG_BIAS, shift}});
+                   {DNNL_ARG_BIAS, vectorOf(bias, engine)}});
 }
 
 Step poolStep(algorithm kind, const Window& window, const dnnl::engine& engine) {

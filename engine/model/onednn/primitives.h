@@ -21,6 +21,15 @@ struct Window {
     Sweep across;
 };
 
+/// The layer's residual and activation.
+dnnl::primitive_attr fusedInto(const Convolution& layer);
+dnnl::memory vectorOf(const at::Tensor& values, const dnnl::engine& engine);
+/// It chooses the kernel's layout.
+dnnl::convolution_forward::primitive_desc
+describeConvolution(const Window& window, const dnnl::memory::desc& source, const dnnl::memory::desc& kernel,
+                    const dnnl::memory::desc& target, const dnnl::primitive_attr& attributes,
+                    const dnnl::engine& engine);
+
 /// A residual must be in the target already.
 Step convolutionStep(const Convolution& layer, const at::Tensor& kernel, const at::Tensor& bias,
                      const Window& window, const dnnl::engine& engine);

@@ -1,7 +1,9 @@
 #include "core/error.h"
+#include "model/aten_executor.h"
 #include "pipeline/analysis/analysis.h"
 #include "pipeline/analysis/scored_rows.h"
 #include "score/registry.h"
+#include "score/search_device.h"
 
 #include <format>
 
@@ -38,6 +40,8 @@ std::vector<Analysis> analyseFitted(const Snapshot& snapshot, std::span<const st
                                     Role reference, std::shared_ptr<const Statistics> lastLayer,
                                     const JobControl& control) {
     constexpr double fittingShare = 0.8;
+    const bool hasProgram = snapshot.runnable && snapshot.runnable->program;
+    const SearchDevice search(hasProgram ? snapshot.runnable->program->device : c10::kCPU);
     FitRequest request{.lastLayer = std::move(lastLayer), .settings = snapshot.scoreSettings};
     request.reference.layout = snapshot.model->layout;
     for (const std::size_t score : scores) {

@@ -36,6 +36,7 @@ ModelInfo infoOf(const Snapshot& snapshot, const HeadPlan& plan, const Labels& l
                    .preprocessing = own.preprocessing,
                    .preprocessingOrigin = own.preprocessingOrigin,
                    .preprocessingCheck = own.preprocessingCheck,
+                   .precision = own.precision,
                    .device = own.device};
     info.notes.push_back(
         std::format("Its head is fitted on the labels of {}. Each image is judged by one of {} heads, "

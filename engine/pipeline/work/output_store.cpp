@@ -1,5 +1,6 @@
 #include "pipeline/work/output_store.h"
 
+#include "core/precision_trial.h"
 #include "formats/hash.h"
 
 #include <cstring>
@@ -16,7 +17,8 @@ constexpr std::size_t mostOpenFloats = std::size_t{4} << 20;
 
 Digest runKey(const ModelInfo& model) {
     const std::string text = std::to_string(pipelineVersion) + "\n" + model.hash + "\n" +
-                             describe(model.preprocessing) + "\nfp32\n" + model.device;
+                             describe(model.preprocessing) + "\n" + keyOf(model.precision) + "\n" +
+                             model.device;
     return digestOf(std::as_bytes(std::span(text)));
 }
 

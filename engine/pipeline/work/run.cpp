@@ -18,7 +18,11 @@ LoadedModel load(ModelRequest& request, const DownloadProgress& progress, const 
                                    ? fetchHubModel(request.path.native(), progress, stop)
                                    : HubSnapshot{request.path};
     request.path = source.file;
-    LoadedModel model = loadModel(request.path, request.preprocessing, request.device, stop);
+    DeviceChoice device = request.device;
+    if (request.precision.format == NumberFormat::Int8 && device.kind == DeviceChoice::Kind::Auto) {
+        device = {DeviceChoice::Kind::Cpu};
+    }
+    LoadedModel model = loadModel(request.path, request.preprocessing, device, stop);
     throwIfStopped(stop);
     if (!source.note.empty()) {
         model.info.notes.push_back(source.note);
@@ -44,8 +48,7 @@ Digest keyOf(const WorkItem& item, const FileStamp& stamp) {
 Run::Run(ModelRequest request, const std::stop_token& stop, const DownloadProgress& progress)
     : request_(std::move(request)), model_(load(request_, progress, stop)),
       lastLayer_(statisticsOf(std::exchange(model_.runnable.lastLayer, {}))),
-      runnable_(std::make_shared<const Runnable>(std::move(model_.runnable))),
-      outputs_(model_.info, request_.useCache) {
+      runnable_(atPrecision(std::move(model_.runnable))), outputs_(model_.info, request_.useCache) {
     if (info().preprocessingOrigin == PreprocessingOrigin::Guessed) {
         guess_ = info().preprocessing;
     }

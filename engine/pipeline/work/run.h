@@ -24,6 +24,9 @@ public:
         ModelRequest request, const std::stop_token& stop,
         const DownloadProgress& progress = [](const std::string&) {});
 
+    /// The same model at that precision, with no outputs yet.
+    Run(const Run& other, Precision precision);
+
     const ModelRequest& request() const { return request_; }
     /// With a fitted head, info(), outputs(), lastLayer() and program() speak of the model under that head.
     const ModelInfo& info() const { return head_ ? head_->info : model_.info; }
@@ -47,6 +50,11 @@ public:
     std::unique_ptr<Run> reopenedWith(const Preprocessing& preprocessing, const std::stop_token& stop) const;
     void noteCheck(const PreprocessingVerdict& verdict);
 
+    /// Why it cannot have the precision of its request; empty when it can. Until that has had its trial too,
+    /// it runs in fp32, and a note says why.
+    std::string obstacleToPrecision() const { return obstacleTo(request_.precision.format, *runnable_); }
+    void explainPrecision(const std::string& whyExact);
+
     /// Does a short slice of work on the sets' waiting images. `onEnd` is called, from another thread, when
     /// the model has nothing left to do. Throws what made the model fail.
     void advance(SetCollection& sets, const std::function<void()>& onEnd);
@@ -61,6 +69,8 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
+    static std::string obstacleTo(NumberFormat format, const Runnable& runnable);
+    std::shared_ptr<const Runnable> atPrecision(Runnable runnable);
     void readCache(SetCollection& sets);
     std::optional<RowLocation> formerRowOf(const WorkItem& item);
     void collect(SetCollection& sets);
@@ -69,6 +79,7 @@ private:
     ModelRequest request_;
     LoadedModel model_;
     std::shared_ptr<const Statistics> lastLayer_;
+    std::string precisionNote_;
     std::shared_ptr<const Runnable> runnable_; ///< Taken out of `model_`, so that snapshots can share it.
     OutputStore outputs_;
     std::unique_ptr<FittedHead> head_;

@@ -1,6 +1,7 @@
 #include "pipeline/work/workbench.h"
 
 #include "core/error.h"
+#include "core/precision_trial.h"
 #include "score/registry.h"
 
 #include <utility>
@@ -38,6 +39,10 @@ void Workbench::openModel(ModelRequest request, const std::stop_token& stop) {
         announce_();
     };
     auto run = std::make_unique<Run>(std::move(request), stop, showDownload);
+    const bool isNewFormat = !run_ || run_->request().precision.format != run->request().precision.format;
+    if (const std::string obstacle = run->obstacleToPrecision(); isNewFormat && !obstacle.empty()) {
+        throw InputError(obstacle);
+    }
     if (!missing_.run || missing_.run->hash != run->info().hash) {
         replaceRun(std::move(run));
         return;
@@ -61,11 +66,15 @@ void Workbench::replaceRun(std::unique_ptr<Run> run) {
         choices_.rule.reset();
         state_.temperature = {};
     }
+    if (run_ && keyOf(run_->ownInfo().precision) != keyOf(run->info().precision)) {
+        choices_.rule.reset();
+    }
     if (isOtherModel || run_->classes() != run->classes()) {
         labelMapping_.clear();
     }
     run_ = std::move(run);
     checkedOn_.clear();
+    triedOn_.reset();
     if (demo_ && !demo_->holds(run_->request().path)) {
         removeDemoSets();
     }
@@ -243,6 +252,9 @@ void Workbench::attempt(const std::function<void(Workbench&)>& request) {
 void Workbench::advance(const std::stop_token& stop) {
     if (const SetView* set = held_ ? nullptr : setAwaitingCheck()) {
         checkGuess(*set, stop);
+    }
+    if (!held_ && awaitsTrial()) {
+        tryPrecision(stop);
     }
     if (isScoring()) {
         runModel();

@@ -52,7 +52,8 @@ public:
     void advance(const std::stop_token& stop);
     bool isWorking() const {
         return isScoring() ||
-               (!held_ && board_ && (board_->hasWork() || awaitsHead() || setAwaitingCheck() != nullptr));
+               (!held_ && board_ &&
+                (board_->hasWork() || awaitsHead() || awaitsTrial() || setAwaitingCheck() != nullptr));
     }
     bool isReadingCache() const { return isScoring() && run_->isReadingCache(); }
 
@@ -66,6 +67,9 @@ private:
     const SetView* setAwaitingCheck() const;
     void checkGuess(const SetView& set, const std::stop_token& stop);
     void takeGuessAsChecked();
+    /// Whether a lesser precision has yet to be held against the sets as they are now.
+    bool awaitsTrial() const;
+    void tryPrecision(const std::stop_token& stop);
 
     std::string basisOfHead() const;
     bool awaitsHead() const;
@@ -111,6 +115,7 @@ private:
     IdCopies idCopies_;
     std::map<SetId, StandIn> standIns_; ///< Those made here, and not mirrored.
     std::string checkedOn_;
+    std::optional<std::string> triedOn_;
     std::string classNote_;
     LabelMapping labelMapping_;
     std::filesystem::path ruleFile_;

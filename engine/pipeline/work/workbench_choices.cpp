@@ -1,11 +1,38 @@
 // The requests to a Workbench that choose how the outputs are read.
 #include "core/error.h"
+#include "core/precision_trial.h"
 #include "pipeline/work/workbench.h"
 #include "score/registry.h"
 
 #include <format>
 
 namespace oodscope {
+namespace {
+
+/// For a run that gives the rule's check vectors, so that its trial holds even for another file of the model.
+std::unique_ptr<Run> atPrecisionOf(const DecisionRule& rule, const Run& run, const std::stop_token& stop) {
+    Precision precision = rule.precision;
+    if (precision.trial) {
+        PrecisionTrial trial = *precision.trial;
+        trial.subject = subjectOf(run.info());
+        precision.trial = std::make_shared<const PrecisionTrial>(std::move(trial));
+    }
+    ModelRequest request = run.request();
+    request.preprocessing = PreprocessingChoices::allOf(rule.preprocessing);
+    request.precision = precision;
+    // Opened again, since the precision may bring another device.
+    auto reopened = std::make_unique<Run>(std::move(request), stop);
+    if (const std::string obstacle = reopened->obstacleToPrecision(); !obstacle.empty()) {
+        throw InputError(std::format("{} was made in {}, and its cut holds for no other precision. {}",
+                                     rule.name, nameOf(precision.format), obstacle));
+    }
+    if (reopened->info().hash != run.info().hash) {
+        throw InputError(run.info().name + " has changed since it was opened. Open it again.");
+    }
+    return reopened;
+}
+
+} // namespace
 
 void Workbench::chooseScore(const std::string& id) {
     const std::size_t score = indexOfScore(id);
@@ -77,6 +104,11 @@ void Workbench::applyRule(const std::shared_ptr<const DecisionRule>& rule, const
         }
     }
     ScoreChoices ruled = choicesUnder(rule, reopened ? *reopened : *run_);
+    if (const Run& run = reopened ? *reopened : *run_;
+        run.request().precision.format != rule->precision.format ||
+        keyOf(run.info().precision) != keyOf(rule->precision)) {
+        reopened = atPrecisionOf(*rule, run, stop);
+    }
     if (reopened) {
         halt();
         replaceRun(std::move(reopened));

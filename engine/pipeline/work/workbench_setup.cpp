@@ -31,7 +31,8 @@ RunSetup Workbench::setupOfRun() const {
                  .classesFile = anchored(request.classesFile),
                  .device = request.device,
                  .useCache = request.useCache,
-                 .wantsHead = wantsHead_};
+                 .wantsHead = wantsHead_,
+                 .precision = request.precision};
     if (run_->guess() && !model.preprocessingCheck.empty()) {
         run.checked = {model.preprocessing, model.preprocessingOrigin == PreprocessingOrigin::Checked,
                        model.preprocessingCheck};
@@ -117,9 +118,13 @@ void Workbench::restoreModel(const RunSetup& run, const std::stop_token& stop) {
     const fs::path model = run.isDemo ? demo_->model({}).replace_filename(run.model.filename()) : run.model;
     throwIfStopped(stop);
     beginSlowStep(Activity::LoadingModel, model);
-    auto opened = std::make_unique<Run>(
-        ModelRequest{model, run.preprocessing, run.classesFile, run.device, run.useCache && !run.isDemo},
-        stop);
+    auto opened = std::make_unique<Run>(ModelRequest{.path = model,
+                                                     .preprocessing = run.preprocessing,
+                                                     .classesFile = run.classesFile,
+                                                     .device = run.device,
+                                                     .useCache = run.useCache && !run.isDemo,
+                                                     .precision = run.precision},
+                                        stop);
     if (run.checked && opened->guess() && opened->info().hash == run.hash) {
         if (run.checked->preprocessing != opened->info().preprocessing) {
             opened = opened->reopenedWith(run.checked->preprocessing, stop);

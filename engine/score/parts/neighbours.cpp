@@ -1,6 +1,7 @@
 #include "score/parts/neighbours.h"
 
 #include "core/error.h"
+#include "score/search_device.h"
 
 #include <algorithm>
 #include <format>
@@ -25,9 +26,8 @@ at::Tensor neighbourDistances(const Statistics& statistics, const OutputBatch& b
     const at::Tensor& bank = statistics["bank"];
     const at::Tensor unit = unitRows(batch.features);
     // The search is in fp32 for speed, and the distance that it finds is then measured in double.
-    const at::Tensor farness = lengths(bank).square().addmm(unit.to(at::kFloat), bank.t(), 1, -2);
     const auto k = static_cast<std::int64_t>(statistics.number("k"));
-    const at::Tensor neighbour = std::get<1>(farness.topk(k, 1, /*largest=*/false)).select(1, -1);
+    const at::Tensor neighbour = SearchDevice::kthNearest(bank, unit.to(at::kFloat), k);
     return unit.sub(bank.index_select(0, neighbour)).square().sum(1);
 }
 

@@ -1,5 +1,6 @@
 #include "store/report/report.h"
 
+#include "core/precision_trial.h"
 #include "core/review_text.h"
 #include "store/report/html.h"
 #include "store/report/plots.h"
@@ -78,6 +79,9 @@ private:
                   "muted");
         if (model.preprocessingOrigin == PreprocessingOrigin::Guessed) {
             paragraph("The model's preprocessing is a guess. " + model.preprocessingCheck, "muted");
+        }
+        if (!model.precision.isExact()) {
+            paragraph(accountOf(model.precision), "muted");
         }
         for (const std::string& note : model.notes) {
             paragraph(note, "muted");
