@@ -3,7 +3,7 @@
 #include "model/aten_executor.h"
 #include "model/eager.h"
 #include "model/normaliser.h"
-#include "model/onednn/plan.h"
+#include "model/onednn/plan_runner.h"
 #include "model/threads.h"
 
 #include <ATen/ops/cat.h>
@@ -15,20 +15,12 @@
 namespace oodscope {
 namespace {
 
-at::Tensor zeroBytes(std::size_t count) {
-    return at::zeros({static_cast<std::int64_t>(count)}, at::kByte);
-}
-
 class OneDnnLane final : public Lane {
 public:
     OneDnnLane(const OneDnnPlan& plan, const NativeModel& model, const Normaliser& normalise)
-        : plan_(plan), model_(model), normalise_(normalise), stream_(plan.engine),
-          scratch_(zeroBytes(plan.scratchBytes)) {
+        : plan_(plan), model_(model), normalise_(normalise) {
         const auto& input = plan.slots.front().dims;
         pixels_ = at::zeros({input[0], input[2], input[3], Picture::channels}, at::kByte);
-        for (const std::size_t bytes : plan.bufferBytes) {
-            buffers_.push_back(zeroBytes(bytes));
-        }
     }
 
     std::span<std::uint8_t> pixels() override { return {pixels_.data_ptr<std::uint8_t>(), pixels_.nbytes()}; }
@@ -36,19 +28,10 @@ public:
     std::span<const float> run() override {
         const c10::InferenceMode inference;
         const ThreadLimit oneThread(1);
-        valueIn(plan_.slots.front()).copy_(normalise_(pixels_));
-        std::vector<float*> sources;
-        for (const auto& [step, sourceBuffers, targetBuffer] : plan_.steps) {
-            sources.clear();
-            for (const std::size_t buffer : sourceBuffers) {
-                sources.push_back(startOf(buffer));
-            }
-            step.run(stream_, sources, startOf(targetBuffer), static_cast<std::byte*>(scratch_.data_ptr()));
-        }
         // An image at a time, in memory of its own: MKL rounds a row by its place in the matrix and its
         // address.
         std::vector<at::Tensor> rows;
-        for (const at::Tensor& features : valueIn(plan_.slots.back()).flatten(1).split(1)) {
+        for (const at::Tensor& features : runner_.run(plan_, normalise_(pixels_)).flatten(1).split(1)) {
             rows.push_back(forwardHead(model_, features.clone()).rows());
         }
         rows_ = at::cat(rows);
@@ -56,18 +39,11 @@ public:
     }
 
 private:
-    float* startOf(std::size_t buffer) const { return static_cast<float*>(buffers_[buffer].data_ptr()); }
-    at::Tensor valueIn(const OneDnnPlan::Placement& slot) const {
-        return viewOf(startOf(slot.buffer), slot.dims);
-    }
-
     const OneDnnPlan& plan_;
     const NativeModel& model_;
     const Normaliser& normalise_;
-    dnnl::stream stream_;
-    at::Tensor scratch_;
+    PlanRunner runner_;
     at::Tensor pixels_;
-    std::vector<at::Tensor> buffers_;
     at::Tensor rows_;
 };
 

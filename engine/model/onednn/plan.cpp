@@ -22,9 +22,9 @@ using Tensors = std::span<const at::Tensor>;
 
 class Compiler {
 public:
-    Compiler(OneDnnPlan& plan, const NativeModel& model, const ByteCodings& codings)
-        : plan_(plan), weights_(model.weights), codings_(codings), lastReaders_(model.network.lastReaders()) {
-    }
+    Compiler(OneDnnPlan& plan, const NativeModel& model, const ByteCodings& codings, PackedKernels& kernels)
+        : plan_(plan), weights_(model.weights), codings_(codings), kernels_(kernels),
+          lastReaders_(model.network.lastReaders()) {}
 
     /// In a buffer whose last tenant is read no more: few buffers keep the activations in the cache.
     Placement place(memory::dims dims) {
@@ -135,13 +135,16 @@ private:
             }
             return add(int8Step(layer, kernel, bias, window, traffic, plan_.engine), {layer.input}, output);
         }
+        const KernelSource source = kernels_.ofLayer(layerIndex());
         if (!suitsWinograd(layer, kernel, window.from)) {
-            return add(convolutionStep(layer, kernel, bias, window, plan_.engine), {layer.input}, output);
+            return add(convolutionStep(layer, kernel, source, bias, window, plan_.engine), {layer.input},
+                       output);
         }
         if (layer.activation == Activation::None || layer.activation == Activation::Relu) {
-            return add(winogradStep(layer, kernel, bias, window.from, plan_.engine), {layer.input}, output);
+            return add(winogradStep(layer, kernel, source, bias, window.from, plan_.engine), {layer.input},
+                       output);
         }
-        add(winogradStep(layer, kernel, bias, window.from, plan_.engine), {layer.input}, output);
+        add(winogradStep(layer, kernel, source, bias, window.from, plan_.engine), {layer.input}, output);
         plan_.steps.push_back(
             {activationStep(layer.activation, dims, plan_.engine), {output.buffer}, output.buffer});
         return output;
@@ -203,6 +206,7 @@ private:
     OneDnnPlan& plan_;
     const Weights& weights_;
     const ByteCodings& codings_;
+    PackedKernels& kernels_;
     std::vector<std::size_t> lastReaders_;
     std::vector<Slot> tenants_; ///< For each buffer, the latest slot in it.
 };
@@ -210,9 +214,10 @@ private:
 } // namespace
 
 OneDnnPlan::OneDnnPlan(const NativeModel& folded, std::size_t batch, PixelSize size,
-                       const ByteCodings& codings) {
+                       const ByteCodings& codings, PackedKernels* shared) {
     const ThreadLimit oneThread(1);
-    Compiler compiler(*this, folded, codings);
+    PackedKernels own;
+    Compiler compiler(*this, folded, codings, shared != nullptr ? *shared : own);
     compiler.settle(compiler.place(
         {static_cast<memory::dim>(batch), folded.network.inputChannels, size.height, size.width}));
     for (const Layer& layer : folded.network.layers) {

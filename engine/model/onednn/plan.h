@@ -2,6 +2,7 @@
 
 #include "core/picture.h"
 #include "model/int8_ranges.h"
+#include "model/onednn/packed_kernels.h"
 #include "model/onednn/step.h"
 
 namespace oodscope {
@@ -24,9 +25,10 @@ struct OneDnnPlan {
 
     /// Primitives fix their thread count when they are made, and these are made for one.
     /// The dense layers that read a value with a coding run in int8.
-    OneDnnPlan(const NativeModel& folded, std::size_t batch, PixelSize size, const ByteCodings& codings = {});
+    OneDnnPlan(const NativeModel& folded, std::size_t batch, PixelSize size, const ByteCodings& codings = {},
+               PackedKernels* shared = nullptr);
 
-    dnnl::engine engine{dnnl::engine::kind::cpu, 0};
+    dnnl::engine engine = cpuEngine();
     std::vector<PlacedStep> steps;
     std::vector<std::size_t> bufferBytes;
     std::size_t scratchBytes = 0;

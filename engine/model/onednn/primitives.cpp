@@ -85,8 +85,8 @@ describeConvolution(const Window& window, const memory::desc& source, const memo
             attributes};
 }
 
-Step convolutionStep(const Convolution& layer, const at::Tensor& kernel, const at::Tensor& bias,
-                     const Window& window, const dnnl::engine& engine) {
+Step convolutionStep(const Convolution& layer, const at::Tensor& kernel, const KernelSource& source,
+                     const at::Tensor& bias, const Window& window, const dnnl::engine& engine) {
     const memory::desc stored = layer.groups == 1
                                     ? memory::desc(kernel.sizes().vec(), f32, memory::format_tag::oihw)
                                     : memory::desc({layer.groups, kernel.size(0) / layer.groups,
@@ -94,8 +94,9 @@ Step convolutionStep(const Convolution& layer, const at::Tensor& kernel, const a
                                                    f32, memory::format_tag::goihw);
     const auto description = describeConvolution(
         window, descOf(window.from), stored, descOf(window.output(kernel.size(0))), fusedInto(layer), engine);
+    const memory::desc wanted = description.weights_desc();
     return stepOf(description,
-                  {{DNNL_ARG_WEIGHTS, packed(kernel, stored, description.weights_desc(), engine)},
+                  {{DNNL_ARG_WEIGHTS, source(wanted, [&] { return packed(kernel, stored, wanted, engine); })},
                    {DNNL_ARG_BIAS, vectorOf(bias, engine)}});
 }
 

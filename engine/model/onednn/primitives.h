@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/network.h"
+#include "model/onednn/packed_kernels.h"
 #include "model/onednn/step.h"
 
 // The steps that are one oneDNN primitive each. Shapes are images, channels, height and width.
@@ -31,8 +32,8 @@ describeConvolution(const Window& window, const dnnl::memory::desc& source, cons
                     const dnnl::engine& engine);
 
 /// A residual must be in the target already.
-Step convolutionStep(const Convolution& layer, const at::Tensor& kernel, const at::Tensor& bias,
-                     const Window& window, const dnnl::engine& engine);
+Step convolutionStep(const Convolution& layer, const at::Tensor& kernel, const KernelSource& source,
+                     const at::Tensor& bias, const Window& window, const dnnl::engine& engine);
 
 Step poolStep(dnnl::algorithm kind, const Window& window, const dnnl::engine& engine);
 

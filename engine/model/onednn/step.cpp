@@ -4,6 +4,12 @@
 
 namespace oodscope {
 
+const dnnl::engine& cpuEngine() {
+    // Never destroyed, since a plan may outlive the statics.
+    static const auto* const engine = new dnnl::engine(dnnl::engine::kind::cpu, 0);
+    return *engine;
+}
+
 dnnl::memory::desc descOf(const dnnl::memory::dims& dims) {
     return {dims, dnnl::memory::data_type::f32, dnnl::memory::format_tag::nhwc};
 }

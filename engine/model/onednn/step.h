@@ -17,6 +17,8 @@ struct Step {
     std::size_t scratchBytes = 0;
 };
 
+const dnnl::engine& cpuEngine();
+
 /// A channels-last value, from its images, channels, height and width.
 dnnl::memory::desc descOf(const dnnl::memory::dims& dims);
 at::Tensor viewOf(float* values, const dnnl::memory::dims& dims);

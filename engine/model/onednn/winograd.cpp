@@ -46,8 +46,8 @@ bool suitsWinograd(const Convolution& layer, const at::Tensor& kernel, const mem
            std::min(input[2], input[3]) >= winograd::tileSide && tileCount(input) >= fewestTiles;
 }
 
-Step winogradStep(const Convolution& layer, const at::Tensor& kernel, const at::Tensor& bias,
-                  const memory::dims& input, const dnnl::engine& engine) {
+Step winogradStep(const Convolution& layer, const at::Tensor& kernel, const KernelSource& source,
+                  const at::Tensor& bias, const memory::dims& input, const dnnl::engine& engine) {
     const std::int64_t inputs = kernel.size(1);
     const std::int64_t outputs = kernel.size(0);
     const std::int64_t tiles = tileCount(input);
@@ -58,9 +58,9 @@ Step winogradStep(const Convolution& layer, const at::Tensor& kernel, const at::
     const memory::desc stored({planes, inputs, outputs}, f32, memory::format_tag::abc);
     const dnnl::matmul::primitive_desc description(
         engine, before, {stored.get_dims(), f32, memory::format_tag::any}, after, sharedByLanes());
-    const Step multiply = stepOf(
-        description,
-        {{DNNL_ARG_WEIGHTS, packed(transformKernel(kernel), stored, description.weights_desc(), engine)}});
+    const memory::desc wanted = description.weights_desc();
+    const auto pack = [&] { return packed(transformKernel(kernel), stored, wanted, engine); };
+    const Step multiply = stepOf(description, {{DNNL_ARG_WEIGHTS, source(wanted, pack)}});
 
     auto run = [=, addsToTarget = layer.add.has_value(), relu = layer.activation == Activation::Relu](
                    const dnnl::stream& stream, std::span<float* const> sources, float* target,

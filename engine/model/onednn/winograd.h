@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/network.h"
+#include "model/onednn/packed_kernels.h"
 #include "model/onednn/step.h"
 
 // oneDNN's direct convolution already runs at the processor's peak, so only less arithmetic is faster.
@@ -21,7 +22,7 @@ at::Tensor planesOfTaps();
 at::Tensor transformKernel(const at::Tensor& kernel);
 
 /// A residual must be in the target already. Of the activations, it applies only ReLU.
-Step winogradStep(const Convolution& layer, const at::Tensor& kernel, const at::Tensor& bias,
-                  const dnnl::memory::dims& input, const dnnl::engine& engine);
+Step winogradStep(const Convolution& layer, const at::Tensor& kernel, const KernelSource& source,
+                  const at::Tensor& bias, const dnnl::memory::dims& input, const dnnl::engine& engine);
 
 } // namespace oodscope
