@@ -12,11 +12,6 @@
 namespace oodscope {
 namespace {
 
-double knob(const char* name, double usual) {
-    const char* v = std::getenv(name);
-    return v ? std::atof(v) : usual;
-}
-
 /// What the network's form says of a value, whatever the image.
 struct Nature {
     bool isSigned = true;
@@ -68,11 +63,8 @@ std::vector<Nature> naturesOf(const NativeModel& model) {
 /// few levels; its own alone would clip it on images unlike the sample, and outliers are just those.
 at::Tensor reachOf(const at::Tensor& peaks) {
     const at::Tensor highest = peaks.max().clamp_min(1e-12);
-    return peaks.div(highest)
-        .clamp_min(knob("Q_FLOOR", 1e-2))
-        .pow(knob("Q_ALPHA", 0.5))
-        .mul(highest)
-        .mul(knob("Q_HEAD", 1));
+    constexpr double ownWeight = 0.4;
+    return peaks.div(highest).clamp_min(0.01).pow(ownWeight).mul(highest);
 }
 
 } // namespace
@@ -120,8 +112,8 @@ ByteCodings codingsFrom(const NativeModel& folded, std::span<const float> ranges
     for (Slot slot = 0; slot < natures.size(); ++slot) {
         if (const Nature& nature = natures[slot]; nature.channelsAsBytes > 0) {
             const at::Tensor own = table.narrow(1, first, nature.channelsAsBytes);
-            codings[slot] = {reachOf(own[0]).div(nature.isSigned ? 127 : 255), own[1].mul(knob("Q_BIAS", 1)),
-                             nature.isSigned, !nature.isReadAsFloats};
+            codings[slot] = {reachOf(own[0]).div(nature.isSigned ? 127 : 255), own[1], nature.isSigned,
+                             !nature.isReadAsFloats};
             first += nature.channelsAsBytes;
         }
     }

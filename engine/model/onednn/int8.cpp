@@ -4,11 +4,14 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 namespace oodscope {
 namespace {
 
 using dnnl::memory;
+
+constexpr float mostLevel = 127;
 
 memory::desc descAs(const ByteCoding& coding, const memory::dims& dims) {
     return {dims, coding.isSigned ? memory::data_type::s8 : memory::data_type::u8, memory::format_tag::nhwc};
@@ -20,13 +23,42 @@ struct CodedKernel {
     at::Tensor bias;
 };
 
+/// Neighbouring pixels are alike, so what counts is the sum of the errors over a filter's taps. This keeps it
+/// under half a level, by rounding the closest calls the other way. Guo et al., "SQuant", ICLR 2022.
+void balance(std::span<const float> exact, std::span<float> levels) {
+    float lost = 0;
+    for (std::size_t tap = 0; tap < exact.size(); ++tap) {
+        lost += exact[tap] - levels[tap];
+    }
+    const float direction = lost > 0 ? 1 : -1;
+    for (auto flips = std::lround(std::abs(lost)); flips > 0; --flips) {
+        std::size_t closest = 0;
+        for (std::size_t tap = 1; tap < exact.size(); ++tap) {
+            const bool isCloser =
+                direction * (exact[tap] - levels[tap]) > direction * (exact[closest] - levels[closest]);
+            closest = isCloser ? tap : closest;
+        }
+        levels[closest] = std::clamp(levels[closest] + direction, -mostLevel, mostLevel);
+    }
+}
+
+at::Tensor rounded(const at::Tensor& exact) {
+    at::Tensor levels = exact.round();
+    const auto taps = static_cast<std::size_t>(exact.size(2) * exact.size(3));
+    const std::span from(exact.const_data_ptr<float>(), static_cast<std::size_t>(exact.numel()));
+    const std::span to(levels.data_ptr<float>(), from.size());
+    for (std::size_t first = 0; taps > 1 && first < from.size(); first += taps) {
+        balance(from.subspan(first, taps), to.subspan(first, taps));
+    }
+    return levels;
+}
+
 /// The input's steps are multiplied into the kernel, which then gets one step for each output.
 CodedKernel coded(const at::Tensor& kernel, const at::Tensor& bias, const ByteCoding& input) {
-    constexpr double mostLevel = 127;
     const at::Tensor perLevel = kernel.mul(input.step.view({1, -1, 1, 1}));
     const at::Tensor scale = perLevel.abs().amax({1, 2, 3}, /*keepdim=*/true).div(mostLevel).clamp_min(1e-30);
-    const at::Tensor exact = perLevel.div(scale);
-    const at::Tensor levels = exact.round();
+    const at::Tensor exact = perLevel.div(scale).contiguous();
+    const at::Tensor levels = rounded(exact);
     // Rounding a kernel shifts the mean of its output (Nagel et al., ICCV 2019), and the bias takes that
     // back.
     const at::Tensor lost =
