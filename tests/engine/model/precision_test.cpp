@@ -5,8 +5,6 @@
 #include "tests/engine/model/seeded_networks.h"
 #include "tests/support/test_support.h"
 
-#include <QJsonArray>
-
 #include <cstring>
 
 using namespace oodscope;
@@ -52,20 +50,24 @@ struct Subject {
 
     explicit Subject(const QJsonObject& network)
         : model(recognise(test::seededWeights(network), test::statedFor(network)).model),
-          preprocessing{.size = {network["size"][1].toInt(), network["size"][0].toInt()}},
+          preprocessing{.size = {network["size"][1].toInt(), network["size"][0].toInt()},
+                        .mean = {0.5, 0.5, 0.5},
+                        .std = {0.5, 0.5, 0.5}},
           runnable(makeRunnable(model, preprocessing, c10::kCPU)),
           images(test::seededImages(preprocessing.size.height, preprocessing.size.width)),
           exact(rowsOf(*runnable.executor->openSingleLane(), images)) {}
-};
 
-/// Every third, which is some of each family.
-void addNetworks() {
-    QTest::addColumn<QJsonObject>("network");
-    const QStringList names = test::seededNetworks().keys();
-    for (qsizetype index = 0; index < names.size(); index += std::getenv("Q_ALL") ? 1 : 3) {
-        QTest::newRow(qPrintable(names[index])) << test::seededNetworks()[names[index]].toObject();
+    /// What rounding its weights alone to 8 bits does. Some seeded networks magnify any error a hundredfold.
+    double sensitivity() const {
+        NativeModel rounded = model;
+        for (auto& [name, tensor] : rounded.weights) {
+            tensor = tensor.to(at::kBFloat16).to(at::kFloat);
+        }
+        return errorOf(
+            rowsOf(*makeRunnable(rounded, preprocessing, c10::kCPU).executor->openSingleLane(), images),
+            exact);
     }
-}
+};
 
 } // namespace
 
@@ -73,19 +75,26 @@ class PrecisionTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void bothStayNearFp32_data() { addNetworks(); }
+    void bothStayNearFp32_data() {
+        QTest::addColumn<QJsonObject>("network");
+        for (const QString& name : test::seededNetworks().keys()) {
+            QTest::newRow(qPrintable(name)) << test::seededNetworks()[name].toObject();
+        }
+    }
 
     void bothStayNearFp32() {
         QFETCH(const QJsonObject, network);
         const ThreadLimit oneThread(1);
         const Subject subject(network);
+        const double sensitivity = subject.sensitivity();
         const Precisions& precisions = *subject.runnable.precisions;
 
         // The product offers bf16 only on a GPU, where it runs this same program.
         VERIFY_CONTAINS(QString::fromStdString(precisions.obstacleTo(NumberFormat::Bf16)), "CUDA");
         const auto halved = precisions.executorIn(NumberFormat::Bf16, {});
         const double halvedError = errorOf(rowsOf(*halved->openSingleLane(), subject.images), subject.exact);
-        QVERIFY2(halvedError > 1e-5 && halvedError < 0.05, qPrintable(QString::number(halvedError)));
+        QVERIFY2(halvedError > 1e-5 && halvedError < 5 * sensitivity,
+                 qPrintable(QString::number(halvedError / sensitivity)));
 
         if (const std::string obstacle = precisions.obstacleTo(NumberFormat::Int8); !obstacle.empty()) {
             QSKIP(obstacle.c_str());
@@ -94,7 +103,7 @@ private slots:
             precisions.rangesFrom(rowsOf(*precisions.observer()->openSingleLane(), subject.images));
         const auto bytes = precisions.executorIn(NumberFormat::Int8, ranges);
         const double error = errorOf(rowsOf(*bytes->openLane(), subject.images), subject.exact);
-        QVERIFY2(error > 1e-5 && error < 0.05, qPrintable(QString::number(error)));
+        QVERIFY2(error > 1e-5 && error < 15 * sensitivity, qPrintable(QString::number(error / sensitivity)));
 
         ranges.pop_back();
         VERIFY_CONTAINS(test::messageOf([&] { precisions.executorIn(NumberFormat::Int8, ranges); }),
