@@ -1,5 +1,6 @@
 #include "ui/sidebar/model_settings_dialog.h"
 
+#include "core/setup.h"
 #include "ui/common/widgets.h"
 #include "ui/common/wording.h"
 #include "ui/sidebar/input_preview.h"
