@@ -74,6 +74,7 @@ void addScoreOptions(CLI::App& app, ScoreCommand& score) {
         ->group(sets);
     addResultFlags(app, score.results);
     addSecondModel(app, score.against);
+    addShardFlag(app, score);
 }
 
 /// --audit takes every path after it, so a model that comes next is among them.
@@ -91,17 +92,6 @@ void findModel(ScoreCommand& score) {
     }
 }
 
-void collectGivenFlags(const CLI::App& app, std::set<std::string>& flags) {
-    for (const CLI::Option* option : app.get_options()) {
-        if (option->count() > 0) {
-            flags.insert(option->get_name());
-        }
-    }
-    for (const CLI::App* group : app.get_subcommands({})) {
-        collectGivenFlags(*group, flags);
-    }
-}
-
 void addApplyOptions(CLI::App& app, ApplyCommand& apply) {
     app.add_option("threshold", apply.threshold, "From --export-threshold, or from the window")
         ->required()
@@ -114,6 +104,17 @@ void addApplyOptions(CLI::App& app, ApplyCommand& apply) {
 }
 
 } // namespace
+
+void collectGivenFlags(const CLI::App& app, std::set<std::string>& flags) {
+    for (const CLI::Option* option : app.get_options()) {
+        if (option->count() > 0) {
+            flags.insert(option->get_name());
+        }
+    }
+    for (const CLI::App* group : app.get_subcommands({})) {
+        collectGivenFlags(*group, flags);
+    }
+}
 
 Command parseCommandLine(int argc, char** argv) {
     CLI::App app("See which images a model does not know.", "oodscope-cli");
@@ -141,11 +142,13 @@ Command parseCommandLine(int argc, char** argv) {
     CLI::App& scoreOptions = *app.add_subcommand("score", "Score folders of images")->callback([&] {
         findModel(score);
         collectGivenFlags(app, score.flags);
+        checkShardFlags(score);
         chosen = score;
     });
     addScoreOptions(scoreOptions, score);
     ApplyCommand apply;
     addApplyOptions(addCommand("apply", "Judge a folder by a threshold file", apply), apply);
+    addMergeCommand(app, chosen);
     addTrainCommand(app, chosen);
     addCorruptionCommands(app, chosen);
 

@@ -5,6 +5,7 @@
 #include "app/cli/model_summary.h"
 #include "app/cli/preparation.h"
 #include "app/cli/set_inputs.h"
+#include "app/cli/shard_commands.h"
 #include "app/cli/summary.h"
 #include "app/cli/table.h"
 #include "app/cli/waiting.h"
@@ -129,6 +130,8 @@ void run(const InfoCommand& command) {
 void run(ScoreCommand command) {
     checkFiles(command.results.files, {command.model.path, command.model.classesFile, command.against.path,
                                        command.against.classesFile, command.labels});
+    // A shard's outputs go beside its workspace, and a cluster's home folders are small.
+    command.model.useCache &= !command.shard;
     Session session;
     Marks marks;
     if (kindOf(command.model.path) == PathKind::Workspace) {
@@ -144,6 +147,10 @@ void run(ScoreCommand command) {
         openPaused(second.emplace(), std::move(against));
     }
     addSetsAndLabels(session, command);
+    if (command.shard) {
+        runShard(session, *command.shard, command.results.files.workspace);
+        return;
+    }
     scoreAndReport(session, second ? &*second : nullptr, command.results, std::move(marks));
 }
 

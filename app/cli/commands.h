@@ -2,6 +2,7 @@
 
 #include "core/finding.h"
 #include "core/reliability.h"
+#include "core/shard.h"
 #include "core/threshold_goal.h"
 #include "pipeline/session.h"
 
@@ -54,6 +55,7 @@ struct ResultOptions {
     Derivations derivations;
     IssueOptions issues;
     OutputFiles files;
+    std::function<void(const Snapshot&)> check; ///< Optional: see finish().
 
     bool wantsIssues() const {
         return issues.areWanted || issues.mostExcess || !issues.drops.empty() || issues.relabels ||
@@ -85,6 +87,7 @@ struct ScoreCommand {
     std::filesystem::path dataset;
     std::filesystem::path labels;
     std::vector<std::filesystem::path> movedTo;
+    std::optional<Shard> shard;
     std::set<std::string> flags; ///< Those that were given, which win over a workspace.
     ResultOptions results;
 };

@@ -51,7 +51,12 @@ Evaluation::Evaluation(Session& session, ResultOptions options)
 }
 
 Findings Evaluation::run() {
-    const auto check = [this](const Snapshot& snapshot) { checkNamedScores(snapshot); };
+    const auto check = [this](const Snapshot& snapshot) {
+        checkNamedScores(snapshot);
+        if (options_.check) {
+            options_.check(snapshot);
+        }
+    };
     SnapshotPtr scored = finish(session_, check);
     const std::optional<LabelOffer> accepted = options_.acceptsMapping ? scored->labelOffer : std::nullopt;
     if (accepted) {

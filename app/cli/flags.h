@@ -42,7 +42,15 @@ void addGoalFlags(CLI::App& app, ThresholdGoal& goal);
 /// Those two, and the rest.
 void addResultFlags(CLI::App& app, ResultOptions& results);
 
+void addShardFlag(CLI::App& app, ScoreCommand& score);
+/// Refuses, for a shard, the flags that belong to merge.
+void checkShardFlags(const ScoreCommand& score);
+
+/// With those of its groups and commands.
+void collectGivenFlags(const CLI::App& app, std::set<std::string>& flags);
+
 /// Each sets `chosen` when it is the one that is called.
+void addMergeCommand(CLI::App& app, Command& chosen);
 void addTrainCommand(CLI::App& app, Command& chosen);
 void addCorruptionCommands(CLI::App& app, Command& chosen);
 

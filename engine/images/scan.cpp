@@ -8,9 +8,11 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <future>
 #include <map>
 #include <memory>
 #include <set>
+#include <thread>
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -42,6 +44,46 @@ InputError unusableRoot(const std::filesystem::path& root, int error) {
 using Folder = std::unique_ptr<DIR, decltype([](DIR* folder) { closedir(folder); })>;
 using FolderIdentity = std::pair<dev_t, ino_t>;
 
+/// One name in a folder, and what it leads to.
+struct Entry {
+    std::string name;
+    bool isLink = false; ///< Some file systems tell only when it is looked up.
+    int error = 0;
+    mode_t mode = 0;
+    FileStamp stamp;
+
+    /// `way` leads to it from the open `folder`.
+    void lookUp(int folder, const char* way) {
+        struct stat status{};
+        bool exists = isLink || fstatat(folder, way, &status, AT_SYMLINK_NOFOLLOW) == 0;
+        isLink = isLink || (exists && S_ISLNK(status.st_mode));
+        exists = exists && (!isLink || fstatat(folder, way, &status, 0) == 0);
+        error = exists ? 0 : errno;
+        mode = status.st_mode;
+        stamp = images::stampOf(status);
+    }
+};
+
+/// This is most of a scan, and on a network's disk it is all waiting, so a full folder gets several threads.
+void lookUpAll(std::span<Entry> entries, int folder, const std::stop_token& stop) {
+    constexpr std::size_t entriesWorthAThread = 100;
+    const std::size_t threads = std::clamp<std::size_t>(
+        entries.size() / entriesWorthAThread, 1, std::clamp(std::thread::hardware_concurrency(), 1U, 8U));
+    const auto lookUpShare = [&](std::size_t share) {
+        for (std::size_t place = entries.size() * share / threads;
+             place < entries.size() * (share + 1) / threads && !stop.stop_requested(); ++place) {
+            entries[place].lookUp(folder, entries[place].name.c_str());
+        }
+    };
+    std::vector<std::future<void>> others(threads - 1);
+    for (std::size_t share = 1; share < threads; ++share) {
+        others[share - 1] = std::async(std::launch::async, lookUpShare, share);
+    }
+    lookUpShare(0);
+    others.clear();
+    throwIfStopped(stop);
+}
+
 class Scanner {
 public:
     Scanner(std::filesystem::path root, std::stop_token stop) : stop_(std::move(stop)) {
@@ -57,8 +99,9 @@ public:
     ImageList scan(const std::set<std::filesystem::path>& files) && {
         for (const std::filesystem::path& file : files) {
             throwIfStopped(stop_);
-            readEntry({false, file.parent_path()}, file.filename().c_str(), AT_FDCWD,
-                      (list_.root / file).c_str());
+            Entry entry{file.filename()};
+            entry.lookUp(AT_FDCWD, (list_.root / file).c_str());
+            readEntry({false, file.parent_path()}, entry);
         }
         return finish();
     }
@@ -68,7 +111,9 @@ private:
         while (!waiting_.empty()) {
             readFolder(waiting_.extract(waiting_.begin()).value());
         }
-        std::ranges::sort(found_, {}, &Found::path);
+        if (!std::ranges::is_sorted(found_, {}, &Found::path)) {
+            std::ranges::sort(found_, {}, &Found::path);
+        }
         std::ranges::sort(list_.skipped, {}, &Problem::path);
         std::ranges::sort(list_.unreadable, {}, &Problem::path);
         fillColumns();
@@ -102,6 +147,7 @@ private:
             list_.skipped.push_back({where.path, "it leads to a folder that holds this set"});
             return;
         }
+        std::vector<Entry> entries;
         while (true) {
             throwIfStopped(stop_);
             errno = 0;
@@ -110,11 +156,17 @@ private:
                 break;
             }
             if (entry->d_name != "."sv && entry->d_name != ".."sv) {
-                readEntry(where, entry->d_name, dirfd(folder.get()), entry->d_name);
+                entries.push_back({entry->d_name, entry->d_type == DT_LNK});
             }
         }
         if (errno != 0) {
             noteUnreadable(where.path, errno);
+        }
+        std::ranges::sort(entries, {}, &Entry::name);
+        lookUpAll(entries, dirfd(folder.get()), stop_);
+        for (const Entry& entry : entries) {
+            throwIfStopped(stop_);
+            readEntry(where, entry);
         }
     }
 
@@ -125,27 +177,23 @@ private:
         return !error && liesInside(list_.root, target);
     }
 
-    /// `way` leads to the entry from the open `folder`.
-    void readEntry(const Waiting& where, const char* name, int folder, const char* way) {
+    void readEntry(const Waiting& where, const Entry& entry) {
+        const auto& [name, isLink, error, mode, stamp] = entry;
         std::string path = where.path.empty() ? name : where.path + '/' + name;
         if (isClutter(name)) {
             list_.skipped.push_back({std::move(path), "it is hidden or belongs to the system"});
             return;
         }
-        struct stat status{};
-        const bool exists = fstatat(folder, way, &status, AT_SYMLINK_NOFOLLOW) == 0;
-        const bool isLink = exists && S_ISLNK(status.st_mode);
-        if (!exists || (isLink && fstatat(folder, way, &status, 0) != 0)) {
-            const int error = errno;
+        if (error != 0) {
             list_.unreadable.push_back({std::move(path), isLink && error == ENOENT
                                                              ? "the link leads nowhere"
                                                              : images::reasonFor(error)});
-        } else if (S_ISDIR(status.st_mode)) {
+        } else if (S_ISDIR(mode)) {
             waiting_.insert({where.isThroughLink || isLink, std::move(path)});
-        } else if (!S_ISREG(status.st_mode)) {
+        } else if (!S_ISREG(mode)) {
             list_.skipped.push_back({std::move(path), "it is not a regular file"});
         } else if (hasImageExtension(name) || (!hasExtension(name) && mayBeImage(path))) {
-            found_.push_back({std::move(path), images::stampOf(status)});
+            found_.push_back({std::move(path), stamp});
         } else {
             list_.skipped.push_back({std::move(path), "it is not an image"});
         }

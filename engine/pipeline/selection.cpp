@@ -1,6 +1,7 @@
 #include "pipeline/selection.h"
 
 #include "pipeline/work/folded_text.h"
+#include "pipeline/work/key_sort.h"
 
 #include <cmath>
 #include <numeric>
@@ -43,25 +44,28 @@ std::vector<double> ranksOf(const std::vector<std::string>& names) {
 }
 
 struct Row {
-    double key = 0;
-    const std::string* text = nullptr; ///< Compared in place of the key, where there is one.
+    std::uint64_t key = 0;
     ImageRef image;
 };
 
-Row rowOf(const Snapshot& snapshot, const SetView& set, std::uint32_t index, SortKey key,
-          const std::vector<double>& classRanks) {
+/// What the keys of a sort are looked up in.
+struct Ranks {
+    std::vector<double> ofClasses;
+    double ofSet = 0;
+};
+
+double numberOf(const Snapshot& snapshot, const SetView& set, std::uint32_t index, SortKey key,
+                const Ranks& ranks) {
     const SetColumns& columns = *set.columns;
-    const auto byNumber = [&](double value) {
-        return Row{.key = std::isnan(value) ? 0 : value, .image = {set.id, index}};
-    };
+    const auto byNumber = [](double value) { return std::isnan(value) ? 0 : value; };
     const auto byClass = [&](std::int32_t label) {
-        return byNumber(label == noLabel ? HUGE_VAL : classRanks[static_cast<std::size_t>(label)]);
+        return label == noLabel ? HUGE_VAL : ranks.ofClasses[static_cast<std::size_t>(label)];
     };
     switch (key) {
     case SortKey::Path:
-        return {.text = &set.images->paths[index], .image = {set.id, index}};
+        return 0; // See mergeByPath().
     case SortKey::Set:
-        return {.text = &set.name, .image = {set.id, index}};
+        return ranks.ofSet;
     case SortKey::Label:
         return byClass(set.labelOf(index));
     case SortKey::Predicted:
@@ -80,6 +84,25 @@ Row rowOf(const Snapshot& snapshot, const SetView& set, std::uint32_t index, Sor
     return byNumber(columns.scores[snapshot.activeScore][index]);
 }
 
+/// `ends` has the end of each set's rows, which are in the order of their paths.
+void mergeByPath(std::vector<Row>& rows, std::span<const std::size_t> ends, const Snapshot& snapshot,
+                 bool descending) {
+    const auto pathOf = [&](const Row& row) -> const std::string& {
+        return snapshot.find(row.image.set)->images->paths[row.image.index];
+    };
+    auto start = rows.begin();
+    for (const std::size_t count : ends) {
+        const auto end = rows.begin() + static_cast<std::ptrdiff_t>(count);
+        if (descending) {
+            std::reverse(start, end);
+        }
+        std::inplace_merge(rows.begin(), start, end, [&](const Row& a, const Row& b) {
+            return descending ? pathOf(b) < pathOf(a) : pathOf(a) < pathOf(b);
+        });
+        start = end;
+    }
+}
+
 } // namespace
 
 PickedImages PickedImages::inOrder(std::string title, const std::vector<ImageRef>& images) {
@@ -95,30 +118,36 @@ std::vector<ImageRef> selectImages(const Snapshot& snapshot, const ImageFilter& 
     if (!snapshot.model) {
         return {};
     }
-    const std::vector<double> classRanks = ranksOf(*snapshot.classNames);
+    Ranks ranks{ranksOf(*snapshot.classNames)};
     const std::string name = foldedText(filter.name);
     std::vector<Row> rows;
+    std::vector<std::size_t> ends;
     for (const SetView& set : snapshot.sets) {
         if (filter.set ? set.id != *filter.set : !filter.picked && !snapshot.showsByDefault(set)) {
             continue;
         }
+        ranks.ofSet = static_cast<double>(std::ranges::count_if(
+            snapshot.sets, [&](const SetView& other) { return other.name < set.name; }));
         for (std::uint32_t index = 0; index < set.images->size(); ++index) {
             if (!set.isScored(index) || !passes(snapshot, set, index, filter, threshold) ||
-                (!name.empty() && foldedText(set.images->paths[index]).find(name) == std::string::npos)) {
+                (!name.empty() && !holdsFolded(set.images->paths[index], name))) {
                 continue;
             }
-            Row& row = rows.emplace_back(rowOf(snapshot, set, index, order.key, classRanks));
+            const ImageRef image{set.id, index};
+            double number = numberOf(snapshot, set, index, order.key, ranks);
             if (order.key == SortKey::Score && filter.picked && !filter.picked->ranks.empty()) {
                 const std::vector<ImageRef>& picked = filter.picked->images;
-                row.key = filter.picked->ranks[std::ranges::lower_bound(picked, row.image) - picked.begin()];
+                number = filter.picked->ranks[std::ranges::lower_bound(picked, image) - picked.begin()];
             }
+            rows.push_back({sortKeyOf(order.descending ? -number : number), image});
         }
+        ends.push_back(rows.size());
     }
-    const auto before = [](const Row& a, const Row& b) {
-        return a.text != nullptr ? *a.text < *b.text : a.key < b.key;
-    };
-    std::ranges::stable_sort(
-        rows, [&](const Row& a, const Row& b) { return order.descending ? before(b, a) : before(a, b); });
+    if (order.key == SortKey::Path) {
+        mergeByPath(rows, ends, snapshot, order.descending);
+    } else {
+        sortByKey(rows, [](const Row& row) { return row.key; });
+    }
     std::vector<ImageRef> images(rows.size());
     std::ranges::transform(rows, images.begin(), &Row::image);
     return images;

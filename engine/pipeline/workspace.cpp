@@ -10,7 +10,14 @@ namespace oodscope {
 Workspace::Workspace(std::filesystem::path file, Mode mode)
     : file_(std::move(file)), store_(namingFile(file_, [&] {
           return std::make_unique<WorkspaceFile>(file_, mode == Mode::OpenOrCreate);
-      })) {}
+      })) {
+    namingFile(file_, [&] {
+        if (const std::optional<ShardRecord> record = store_->shard()) {
+            throw FileFault("is only " + record->shard.name() +
+                            ". Join the shards with oodscope-cli merge, under a new name.");
+        }
+    });
+}
 
 Workspace::~Workspace() = default;
 

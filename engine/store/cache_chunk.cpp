@@ -4,10 +4,11 @@
 #include "formats/hash.h"
 #include "formats/input_file.h"
 #include "formats/pending_file.h"
+#include "store/mapped_file.h"
 
-#include <atomic>
+#include <chrono>
 
-#include <sys/mman.h>
+#include <unistd.h>
 
 namespace oodscope {
 namespace {
@@ -18,10 +19,6 @@ using Header = ChunkFile::Header;
 static_assert(sizeof(Header) == 72 && std::has_unique_object_representations_v<Header>);
 
 constexpr std::string_view extension = ".oodchunk";
-
-/// Linux allows a process 65,530 mappings, and malloc needs its share of them.
-constexpr int mostMappings = 30'000;
-std::atomic<int> liveMappings = 0;
 
 std::span<const std::byte> bytesOf(const Header& header) {
     return std::as_bytes(std::span(&header, 1));
@@ -51,19 +48,18 @@ std::invoke_result_t<Read, const InputFile&> readOrDiscard(const fs::path& file,
     }
 }
 
-std::shared_ptr<const void> contentsOf(const InputFile& file) {
-    const std::size_t size = file.size();
-    if (liveMappings >= mostMappings) {
-        const auto copy = std::make_shared<const Bytes>(file.read(0, size));
-        return {copy, copy->data()};
-    }
-    void* address = ::mmap(nullptr, size, PROT_READ, MAP_SHARED, file.descriptor().number(), 0);
-    checkSystemCall(address == MAP_FAILED ? -1 : 0);
-    ++liveMappings;
-    return {address, [size](void* mapped) {
-                ::munmap(mapped, size);
-                --liveMappings;
-            }};
+/// Reading gigabytes again would be most of the time that reopening takes. So once a large chunk has been
+/// checked and is on the disk for good, the nanoseconds of its modification time are set to this, which any
+/// later write, or a copy, undoes. A file system with coarser times has its chunks checked every time.
+std::chrono::nanoseconds sealOf(const Header& header, const InputFile& file) {
+    const std::uint64_t mixed = header.ofRows.low + file.descriptor().status().st_ino;
+    return std::chrono::nanoseconds(static_cast<std::int64_t>(1 + mixed % (std::nano::den - 1)));
+}
+
+constexpr std::uint64_t leastBytesToSeal = 256 << 10;
+
+fs::file_time_type wholeSecondsOf(fs::file_time_type time) {
+    return std::chrono::floor<std::chrono::seconds>(time);
 }
 
 } // namespace
@@ -84,7 +80,7 @@ std::optional<ChunkFile> ChunkFile::write(const fs::path& folder, const ChunkOwn
                         .ofRows = digestOf(std::as_bytes(rows))};
     const fs::path path = folder / nameOf(header);
     try {
-        // No fsync: what a power cut damages fails its digest, and is computed again.
+        // No fsync yet: what a power cut damages fails its digest, and is computed again.
         PendingFile pending(path, S_IRUSR | S_IWUSR);
         for (const auto part : {bytesOf(header), std::as_bytes(keys), std::as_bytes(rows)}) {
             pending.descriptor().write(part);
@@ -121,9 +117,16 @@ std::optional<OutputChunk> ChunkFile::loadRows() const {
         const std::size_t floatsBeforeRows = sizeFor(header_.rowCount, 0) / sizeof(float);
         chunk.values = {static_cast<const float*>(chunk.owner.get()) + floatsBeforeRows,
                         header_.rowCount * header_.owner.rowWidth};
-        require(digestOf(std::as_bytes(chunk.values)) == header_.ofRows);
         std::error_code ignored;
-        fs::last_write_time(path_, fs::file_time_type::clock::now(), ignored);
+        const fs::file_time_type modified = fs::last_write_time(path_, ignored);
+        const std::chrono::nanoseconds seal = sealOf(header_, input);
+        bool isSealed = !ignored && modified - wholeSecondsOf(modified) == seal;
+        if (!isSealed) {
+            require(digestOf(std::as_bytes(chunk.values)) == header_.ofRows);
+            isSealed = input.size() >= leastBytesToSeal && ::fsync(input.descriptor().number()) == 0;
+        }
+        const fs::file_time_type now = fs::file_time_type::clock::now();
+        fs::last_write_time(path_, isSealed ? wholeSecondsOf(now) + seal : now, ignored);
         return std::optional(std::move(chunk));
     });
 }

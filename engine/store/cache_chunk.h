@@ -43,7 +43,8 @@ public:
     static std::optional<std::pair<ChunkFile, std::vector<Digest>>> open(const std::filesystem::path& file,
                                                                          const ChunkOwner& owner);
 
-    /// Maps and verifies the rows, and marks the file as just used. None, as for `open`.
+    /// Maps the rows, verifies them unless that was done before, and marks the file as just used. None, as
+    /// for `open`.
     std::optional<OutputChunk> loadRows() const;
 
 private:

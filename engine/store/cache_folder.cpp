@@ -106,6 +106,22 @@ bool CacheFolder::prepareFor(Digest run, std::uint64_t chunkBytes) {
     return true;
 }
 
+std::error_code CacheFolder::adopt(Digest run, const fs::path& chunk) const {
+    makePrivateFolders(folderOf(run));
+    const fs::path own = folderOf(run) / chunk.filename();
+    std::error_code error;
+    if (fs::equivalent(chunk, own, error)) {
+        return {};
+    }
+    // It may be half a copy. Whoever has it mapped keeps it.
+    fs::remove(own, error);
+    fs::create_hard_link(chunk, own, error);
+    if (error) {
+        fs::copy_file(chunk, own, error);
+    }
+    return error;
+}
+
 void CacheFolder::survey(std::uint64_t wantedBytes) {
     std::vector<StoredChunk> chunks;
     for (const fs::path& folder : entriesOf(root_, fs::file_type::directory)) {

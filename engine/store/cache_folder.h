@@ -18,6 +18,8 @@ public:
 
     /// Makes the run's folder, and room for a new chunk. False when the chunk alone is over the cap.
     bool prepareFor(Digest run, std::uint64_t chunkBytes);
+    /// Takes in a chunk of another folder, whatever the cap: as a second name for it, or else as a copy.
+    std::error_code adopt(Digest run, const std::filesystem::path& chunk) const;
 
 private:
     /// Deletes abandoned files, then the least recently used chunks if `wantedBytes` more would not fit.

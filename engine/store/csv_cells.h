@@ -13,7 +13,9 @@ namespace oodscope {
 /// starts with one gets another, so that a program can always take the first away.
 inline void writeText(std::ostream& stream, const std::string& text, char end = ',') {
     // One odd file name must not stop a strict reader.
-    const std::string cell = (text.find_first_of("=+-@\t\r'") == 0 ? "'" : "") + validUtf8(text);
+    const bool isAscii = std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
+    const std::string cell =
+        (text.find_first_of("=+-@\t\r'") == 0 ? "'" : "") + (isAscii ? text : validUtf8(text));
     // Some locales' spreadsheets split at a semicolon or a tab.
     if (cell.find_first_of(",\";\t\r\n") == std::string::npos) {
         stream << cell;

@@ -1,7 +1,9 @@
 #include "store/output_cache.h"
 
+#include "core/marks.h"
 #include "formats/hash.h"
 
+#include <charconv>
 #include <cstdlib>
 #include <stdexcept>
 
@@ -13,6 +15,16 @@ namespace fs = std::filesystem;
 fs::path pathInEnvironment(const char* variable) {
     const char* value = std::getenv(variable);
     return value == nullptr ? "" : value;
+}
+
+Digest keyOfPath(std::initializer_list<std::string_view> pieces, const FileStamp& stamp) {
+    static_assert(std::has_unique_object_representations_v<FileStamp>);
+    thread_local std::string identity;
+    identity.assign(reinterpret_cast<const char*>(&stamp), sizeof stamp);
+    for (const std::string_view piece : pieces) {
+        identity += piece;
+    }
+    return digestOf(std::as_bytes(std::span(identity)));
 }
 
 } // namespace
@@ -29,34 +41,49 @@ fs::path defaultCacheFolder() {
     return home.empty() ? home : home / ".cache" / "oodscope";
 }
 
+std::uint64_t defaultCacheCap() {
+    const std::string chosen = pathInEnvironment("OODSCOPE_CACHE_GB");
+    std::uint32_t gigabytes = 20;
+    std::from_chars(chosen.data(), chosen.data() + chosen.size(), gigabytes);
+    return std::uint64_t{gigabytes} << 30;
+}
+
 Digest imageKey(const fs::path& file, const FileStamp& stamp) {
-    static_assert(std::has_unique_object_representations_v<FileStamp>);
-    std::string identity(reinterpret_cast<const char*>(&stamp), sizeof stamp);
-    identity += file.native();
-    return digestOf(std::as_bytes(std::span(identity)));
+    return keyOfPath({file.native()}, stamp);
+}
+
+// Joining two paths would cost more than all the rest of finding an image.
+Digest imageKey(const ImageList& list, std::size_t index, const FileStamp& stamp) {
+    const std::string& home = homeOf(list).native();
+    return keyOfPath({home, home.ends_with('/') ? "" : "/", list.paths[index]}, stamp);
 }
 
 OutputCache::OutputCache(fs::path folder, Digest run, std::size_t rowWidth, std::uint64_t capBytes)
     : folder_(std::move(folder), capBytes), owner_{run, rowWidth} {
+    std::vector<std::pair<ChunkFile, std::vector<Digest>>> found;
+    std::size_t rows = 0;
     for (const fs::path& file : folder_.chunksOf(run)) {
         if (auto opened = ChunkFile::open(file, owner_)) {
-            remember({std::move(opened->first)}, opened->second);
+            rows += opened->second.size();
+            found.push_back(std::move(*opened));
         }
+    }
+    locations_.reserve(rows);
+    for (auto& [file, images] : found) {
+        remember({std::move(file)}, images);
     }
 }
 
 std::optional<OutputCache::Hit> OutputCache::find(Digest image) {
-    for (auto [location, end] = locations_.equal_range(image); location != end; ++location) {
-        Chunk& chunk = chunks_[location->second.chunk];
+    const auto location = locations_.find(image, [this](RowLocation candidate) {
+        Chunk& chunk = chunks_[candidate.chunk];
         if (!chunk.rows && !chunk.lost) {
             chunk.rows = chunk.file.loadRows();
             chunk.lost = !chunk.rows;
         }
-        if (chunk.rows) {
-            return Hit{*chunk.rows, location->second.row};
-        }
-    }
-    return std::nullopt;
+        return !chunk.lost;
+    });
+    return location ? std::optional(Hit{*chunks_[location->chunk].rows, location->row}) : std::nullopt;
 }
 
 std::optional<OutputChunk> OutputCache::add(std::span<const Digest> images, std::span<const float> rows) {
@@ -79,7 +106,7 @@ void OutputCache::remember(Chunk chunk, std::span<const Digest> images) {
     RowLocation location{.chunk = static_cast<std::uint32_t>(chunks_.size())};
     chunks_.push_back(std::move(chunk));
     for (const Digest image : images) {
-        locations_.emplace(image, location);
+        locations_.add(image, location);
         ++location.row;
     }
 }

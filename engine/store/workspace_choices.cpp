@@ -18,6 +18,9 @@ Json recordOf(const RunSetup& run) {
                 {"gpu", run.device.index},
                 {"precision", recordOf(run.precision)},
                 {"fitted_head", run.wantsHead}};
+    if (!run.shardFolder.empty()) {
+        record["outputs"] = run.shardFolder.string();
+    }
     if (run.checked) {
         record["checked"] = {
             {"preprocessing", recordOf(PreprocessingChoices::allOf(run.checked->preprocessing))},
@@ -38,6 +41,9 @@ RunSetup runIn(const JsonField& record) {
     run.wantsHead = record["fitted_head"].flag();
     if (record.json().contains("precision")) {
         run.precision = precisionIn(record["precision"]);
+    }
+    if (record.object().contains("outputs")) {
+        run.shardFolder = record["outputs"].text();
     }
     if (const JsonField checked = record["checked"]; !checked.json().is_null()) {
         run.checked = {preprocessingIn(checked["preprocessing"].json()).appliedTo({}),

@@ -56,7 +56,12 @@ StoredSetup WorkspaceFile::readSetup() const {
     return stored;
 }
 
-void WorkspaceFile::writeSetup(const Setup& setup, const MarkEdits& edits) {
+std::optional<ShardRecord> WorkspaceFile::shard() const {
+    return readShard(database_);
+}
+
+void WorkspaceFile::writeSetup(const Setup& setup, const MarkEdits& edits,
+                               const std::optional<ShardRecord>& shard) {
     decltype(writtenSets_) written;
     database_.write([&] {
         // It changes when another connection has written.
@@ -65,6 +70,7 @@ void WorkspaceFile::writeSetup(const Setup& setup, const MarkEdits& edits) {
             writeSets(database_, setup.sets);
         }
         writeChoices(database_, setup);
+        writeShard(database_, shard);
         writeMarks(edits);
         database_.execute("DELETE FROM place");
         database_.prepare("INSERT INTO place VALUES (?)").run(folder_.native());

@@ -2,6 +2,7 @@
 
 #include "core/marks.h"
 #include "core/setup.h"
+#include "core/shard.h"
 #include "store/database.h"
 
 namespace oodscope {
@@ -18,7 +19,10 @@ public:
     WorkspaceFile(const std::filesystem::path& file, bool mayCreate);
 
     StoredSetup readSetup() const;
-    void writeSetup(const Setup& setup, const MarkEdits& edits = {});
+    /// None for an ordinary workspace.
+    std::optional<ShardRecord> shard() const;
+    void writeSetup(const Setup& setup, const MarkEdits& edits = {},
+                    const std::optional<ShardRecord>& shard = {});
 
     /// With what other processes have added since the last call.
     std::shared_ptr<const Marks> marks();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/setup.h"
+#include "core/shard.h"
 #include "formats/file_fault.h"
 #include "store/database.h"
 
@@ -23,5 +24,9 @@ Enum valueNamed(std::string_view name, std::span<const std::string_view> names) 
     }
     return static_cast<Enum>(found - names.begin());
 }
+
+/// None makes it an ordinary workspace.
+void writeShard(const Database& database, const std::optional<ShardRecord>& record);
+std::optional<ShardRecord> readShard(const Database& database);
 
 } // namespace oodscope

@@ -1,103 +1,78 @@
 // oodscope-audit-window-bench WORKSPACE
-// Times the real window on a workspace: reopening it, the checks, the map, a finding, and marks, each with
-// the longest stall on the way. Its marks are undone again.
+// Times the real window on a workspace: reopening it, each view, marks and the exports, each with the longest
+// stall on the way. Its marks are undone again.
+#include "tests/bench/window_timing.h"
 #include "ui/audit/marking.h"
-#include "ui/main_window.h"
-#include "ui/state/audit_state.h"
-#include "ui/state/workspace_state.h"
-#include "ui/theme/theme.h"
+#include "ui/exporting.h"
 
-#include <QApplication>
-#include <QElapsedTimer>
-#include <QTabBar>
-#include <QTimer>
-
-#include <cstdio>
+#include <QFileDialog>
+#include <QTemporaryDir>
 
 namespace oodscope {
 namespace {
 
-void timeUntil(const char* name, const std::function<void()>& start, const std::function<bool()>& isDone) {
-    QElapsedTimer whole;
-    QElapsedTimer sinceTick;
-    whole.start();
-    sinceTick.start();
-    qint64 longestStall = 0;
-    QEventLoop loop;
-    QTimer ticks;
-    QObject::connect(&ticks, &QTimer::timeout, [&] {
-        longestStall = std::max(longestStall, sinceTick.restart());
-        if (isDone()) {
-            loop.quit();
-        }
+void timeMarks(TimedWindow& window) {
+    SharedState& state = window.state();
+    window.time("one mark", [&] { markChosen(state, Mark{Decision::Drop}); });
+    window.time("marking all", [&] {
+        emit state.allImagesWanted();
+        markChosen(state, Mark{Decision::Keep});
     });
-    ticks.start(2);
-    start();
-    loop.exec();
-    std::printf("%s: %lld ms; longest stall %lld ms\n", name, whole.elapsed(), longestStall);
+    window.time("a finding", [&] { state.audit().show(Finding::Isolated); });
+    window.time("undoing both", [&] {
+        state.workspace().undo();
+        state.workspace().undo();
+    });
 }
 
-void showTab(MainWindow& window, const QString& title) {
-    auto* tabs = window.findChild<QTabBar*>("tabs");
-    for (int tab = 0; tab < tabs->count(); ++tab) {
-        if (tabs->tabText(tab) == title) {
-            tabs->setCurrentIndex(tab);
-        }
+void timeExports(TimedWindow& window) {
+    const QTemporaryDir folder;
+    for (const auto& [what, name] : {std::pair{Export::Csv, "scores.csv"},
+                                     {Export::Json, "scores.json"},
+                                     {Export::Threshold, "threshold.json"},
+                                     {Export::Report, "audit.html"}}) {
+        const QString file = folder.filePath(name);
+        askAndExport(&window, &window.state(), what);
+        QFileDialog* dialog = window.findChildren<QFileDialog*>().back();
+        window.time(
+            std::string("exporting ") + name, [&] { emit dialog->fileSelected(file); },
+            [&] { return QFile::exists(file); });
+        dialog->close();
     }
 }
 
-void timeReview(MainWindow& window, const char* file) {
+void timeReview(const char* file) {
+    TimedWindow window;
     SharedState& state = window.state();
-    AuditState& audit = state.audit();
-    WorkspaceState& workspace = state.workspace();
-    timeUntil(
-        "reopening", [&] { workspace.open(file); },
-        [&] { return !workspace.file().empty() && state.snapshot()->progress.activity == Activity::Idle; });
+    window.time(
+        "reopening", [&] { state.workspace().open(file); },
+        [&] { return !state.workspace().file().empty(); });
     std::printf("%zu images, %zu from the cache\n", state.snapshot()->progress.done,
                 state.snapshot()->progress.fromCache);
-    const auto isAtRest = [&] { return audit.review() && !audit.isUpdating() && !workspace.isBusy(); };
-    timeUntil("the checks", [&] { showTab(window, "Audit"); }, isAtRest);
-    timeUntil("the map", [&] { showTab(window, "Map"); }, isAtRest);
-    timeUntil(
-        "one mark",
-        [&] {
-            state.select(ImageRef{state.snapshot()->sets.back().id, 0});
-            markChosen(state, Mark{Decision::Drop});
-        },
-        [&] { return !workspace.isBusy(); });
-    timeUntil(
-        "marking all",
-        [&] {
-            emit state.allImagesWanted();
-            markChosen(state, Mark{Decision::Keep});
-        },
-        isAtRest);
-    timeUntil("a finding", [&] { audit.show(Finding::Isolated); }, isAtRest);
-    timeUntil(
-        "undoing both",
-        [&] {
-            workspace.undo();
-            workspace.undo();
-        },
-        isAtRest);
+    window.time("inspecting an image", [&] { state.select(ImageRef{state.snapshot()->sets.back().id, 0}); });
+    for (const char* tab : {"Calibration", "h / g", "Lab"}) {
+        window.time(std::string("the view ") + tab, [&] { window.showTab(tab); });
+    }
+    const auto hasReview = [&] { return state.audit().review() != nullptr; };
+    window.time("the checks", [&] { window.showTab("Audit"); }, hasReview);
+    window.time("the map", [&] { window.showTab("Map"); }, hasReview);
+    timeMarks(window);
+    timeExports(window);
+    window.time(
+        "comparing all scores", [&] { window.showTab("Compare"); },
+        [&] { return std::ranges::any_of(state.snapshot()->scores, &ScoreInfo::isRequested); });
 }
 
 } // namespace
 } // namespace oodscope
 
 int main(int argc, char** argv) {
-    using namespace oodscope;
     QApplication application(argc, argv);
     if (argc != 2) {
         std::fputs("usage: oodscope-audit-window-bench WORKSPACE\n", stderr);
         return 2;
     }
-    installTheme(application);
-    MainWindow window;
-    window.show();
-    QApplication::processEvents();
-    QObject::connect(&window.state(), &SharedState::warned,
-                     [](const QString& warning) { qFatal("%s", qPrintable(warning)); });
-    timeReview(window, argv[1]);
+    oodscope::installTheme(application);
+    oodscope::timeReview(argv[1]);
     return 0;
 }

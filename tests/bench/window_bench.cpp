@@ -1,97 +1,62 @@
 // oodscope-window-bench MODEL ID_FOLDER OOD_FOLDER
-// Times the real window, with the cache off: its first results, its longest stall while scoring, and a
-// threshold drag.
-#include "ui/main_window.h"
-#include "ui/state/shared_state.h"
-#include "ui/theme/theme.h"
+// Times the real window, with the cache off: its launch, its first thumbnails, its longest stall while
+// scoring, and a threshold drag.
+#include "tests/bench/window_timing.h"
 
-#include <QApplication>
-#include <QElapsedTimer>
-#include <QTimer>
+#include <QWindow>
 
-#include <algorithm>
-#include <cstdio>
+#include <fstream>
+#include <iterator>
+
+#include <unistd.h>
 
 namespace oodscope {
 namespace {
 
-double millisecondsOf(const QElapsedTimer& timer) {
-    return static_cast<double>(timer.nsecsElapsed()) / 1e6;
+/// The loading of the libraries, which comes before main(), is most of a launch.
+double millisecondsSinceLaunch() {
+    constexpr std::size_t startTimeField = 21;
+    std::ifstream status("/proc/self/stat");
+    const std::vector<std::string> fields{std::istream_iterator<std::string>(status), {}};
+    double uptime = 0;
+    std::ifstream("/proc/uptime") >> uptime;
+    return 1000 * (uptime - std::stod(fields.at(startTimeField)) / static_cast<double>(sysconf(_SC_CLK_TCK)));
 }
 
-bool timeScoring(SharedState& state) {
-    QElapsedTimer sinceOpened;
-    QElapsedTimer sinceTick;
-    sinceOpened.start();
-    sinceTick.start();
-    double firstResults = 0;
-    double longestStall = 0;
-    QEventLoop loop;
-    QTimer ticks;
-    QObject::connect(&ticks, &QTimer::timeout, [&] {
-        longestStall = std::max(longestStall, millisecondsOf(sinceTick));
-        sinceTick.start();
-        const Snapshot& snapshot = *state.snapshot();
-        if (firstResults == 0 && snapshot.progress.done > 0) {
-            firstResults = millisecondsOf(sinceOpened);
-        }
-        if (!snapshot.refusals.empty() ||
-            (snapshot.sets.size() == 2 && snapshot.progress.activity == Activity::Idle)) {
-            loop.quit();
-        }
-    });
-    ticks.start(5);
-    loop.exec();
-
-    const Snapshot& snapshot = *state.snapshot();
-    if (!snapshot.refusals.empty()) {
-        std::fprintf(stderr, "%s\n", snapshot.refusals.front().message.c_str());
-        return false;
+void timeWindow(char** paths) {
+    TimedWindow window;
+    while (!window.windowHandle()->isExposed()) {
+        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
     }
-    std::printf("%zu images at %.0f a second; first results after %.0f ms; longest stall %.0f ms\n",
-                snapshot.progress.done, snapshot.progress.imagesPerSecond, firstResults, longestStall);
-    return true;
-}
+    QApplication::processEvents();
+    std::printf("launch to a painted window: %.0f ms\n", millisecondsSinceLaunch());
 
-void timeDrag(SharedState& state) {
-    constexpr int steps = 100;
-    std::vector<double> frames;
-    for (int step = 1; step < steps; ++step) {
-        QElapsedTimer frame;
-        frame.start();
-        state.keep(static_cast<double>(step) / steps);
-        // The second pass paints what the first one asked for.
-        QApplication::processEvents();
-        QApplication::processEvents();
-        frames.push_back(millisecondsOf(frame));
-    }
-    std::ranges::sort(frames);
-    std::printf("threshold to repaint: median %.1f ms, longest %.1f ms\n", frames[frames.size() / 2],
-                frames.back());
+    SharedState& state = window.state();
+    const QAbstractItemModel& tiles = *window.find<QAbstractItemView>("grid")->model();
+    TimedWindow::timeUntil(
+        "drop to the first scored thumbnails",
+        [&] {
+            state.session().openModel({.path = paths[0], .useCache = false});
+            state.addFolder(paths[1], Role::Id);
+            state.addFolder(paths[2], Role::Ood);
+        },
+        [&] { return !tiles.index(0, 0).data(ImageTableModel::ThumbnailRole).value<QImage>().isNull(); });
+    window.time("the rest", [] {}, [&] { return state.snapshot()->sets.size() == 2; });
+    const Progress& progress = state.snapshot()->progress;
+    std::printf("%zu images at %.0f a second\n", progress.done, progress.imagesPerSecond);
+    TimedWindow::timeFrames("a threshold drag", [&](double share) { state.keep(share); });
 }
 
 } // namespace
 } // namespace oodscope
 
 int main(int argc, char** argv) {
-    using namespace oodscope;
     QApplication application(argc, argv);
     if (argc != 4) {
         std::fputs("usage: oodscope-window-bench MODEL ID_FOLDER OOD_FOLDER\n", stderr);
         return 2;
     }
-    installTheme(application);
-    MainWindow window;
-    window.show();
-    QApplication::processEvents();
-
-    Session& session = window.state().session();
-    session.openModel({.path = argv[1], .useCache = false});
-    session.addSet(argv[2], Role::Id);
-    session.addSet(argv[3], Role::Ood);
-    if (!timeScoring(window.state())) {
-        return 2;
-    }
-    timeDrag(window.state());
+    oodscope::installTheme(application);
+    oodscope::timeWindow(argv + 1);
     return 0;
 }

@@ -21,15 +21,24 @@ std::string noteOn(const FittedScore& fitted, Role reference) {
     return fitted.note().empty() ? source : source + " " + fitted.note();
 }
 
-void fillColumns(Analysis& analysis, const Snapshot& snapshot, const std::stop_token& stop) {
+void fillColumns(Analysis& analysis, const Snapshot& snapshot, std::size_t images,
+                 const JobControl& control) {
+    constexpr std::size_t imagesInStep = 20'480;
+    std::size_t done = 0;
     for (const SetView& set : snapshot.sets) {
-        OutputRows rows{snapshot.model->layout};
-        appendScoredRows(snapshot, set, rows);
-        const std::vector<double> values = analysis.fitted->valuesFor(rows, stop);
         std::vector<double>& column = analysis.columns[set.id] = blankColumn(set);
-        auto value = values.begin();
-        for (const std::uint32_t index : scoredImagesOf(*set.columns)) {
-            column[index] = *value++;
+        const std::vector<std::uint32_t> scored = scoredInStorageOrder(*set.columns);
+        for (std::size_t first = 0; first < scored.size(); first += imagesInStep) {
+            const std::span step =
+                std::span(scored).subspan(first, std::min(imagesInStep, scored.size() - first));
+            OutputRows rows{snapshot.model->layout, std::vector<OutputRow>(step.size())};
+            std::ranges::transform(step, rows.rows.begin(),
+                                   [&](std::uint32_t index) { return outputRowOf(snapshot, set, index); });
+            for (auto index = step.begin();
+                 const double value : analysis.fitted->valuesFor(rows, control.stop)) {
+                column[*index++] = value;
+            }
+            control.reach(done += step.size(), images);
         }
     }
 }
@@ -39,7 +48,6 @@ void fillColumns(Analysis& analysis, const Snapshot& snapshot, const std::stop_t
 std::vector<Analysis> analyseFitted(const Snapshot& snapshot, std::span<const std::size_t> scores,
                                     Role reference, std::shared_ptr<const Statistics> lastLayer,
                                     const JobControl& control) {
-    constexpr double fittingShare = 0.8;
     const bool hasProgram = snapshot.runnable && snapshot.runnable->program;
     const SearchDevice search(hasProgram ? snapshot.runnable->program->device : c10::kCPU);
     FitRequest request{.lastLayer = std::move(lastLayer), .settings = snapshot.scoreSettings};
@@ -47,11 +55,20 @@ std::vector<Analysis> analyseFitted(const Snapshot& snapshot, std::span<const st
     for (const std::size_t score : scores) {
         request.methods.push_back(scoreRegistry()[score]);
     }
+    std::size_t images = 0;
     for (const SetView& set : snapshot.sets) {
+        images += set.counts.scored;
         if (set.role == reference) {
             appendScoredRows(snapshot, set, request.reference);
         }
     }
+    // Fitting on an image takes about four times as long as scoring one.
+    const auto fitting =
+        static_cast<double>(4 * std::min(request.reference.rows.size(), FitRequest::mostImages));
+    const double fittingShare = fitting / (fitting + static_cast<double>(images) + 1);
+    const auto shareAfter = [&](std::size_t done) {
+        return std::lerp(fittingShare, 1.0, static_cast<double>(done) / static_cast<double>(scores.size()));
+    };
     std::vector<Analysis> analyses;
     for (FitOutcome& outcome : fitScores(std::move(request), control.stop,
                                          [&](double share) { control.onProgress(fittingShare * share); })) {
@@ -61,14 +78,14 @@ std::vector<Analysis> analyseFitted(const Snapshot& snapshot, std::span<const st
         try {
             if (analysis.fitted) {
                 analysis.note = noteOn(*analysis.fitted, reference);
-                fillColumns(analysis, snapshot, control.stop);
+                fillColumns(analysis, snapshot, images,
+                            control.part(shareAfter(analyses.size()), shareAfter(analyses.size() + 1)));
             }
         } catch (const InputError& error) {
             analysis = {.score = analysis.score, .refusal = error.what()};
         }
         analyses.push_back(std::move(analysis));
-        control.onProgress(std::lerp(
-            fittingShare, 1.0, static_cast<double>(analyses.size()) / static_cast<double>(scores.size())));
+        control.onProgress(shareAfter(analyses.size()));
     }
     return analyses;
 }

@@ -17,6 +17,17 @@ inline std::vector<std::uint32_t> scoredImagesOf(const SetColumns& columns) {
     return indices;
 }
 
+/// Outputs may outgrow the memory, and a disk is far quicker to read them as they lie.
+inline std::vector<std::uint32_t> scoredInStorageOrder(const SetColumns& columns) {
+    std::vector<std::uint32_t> indices = scoredImagesOf(columns);
+    // Batches that hold other images may round otherwise, so a small set keeps the order of its paths.
+    if (constexpr std::size_t fewest = 20'000; indices.size() >= fewest) {
+        std::ranges::stable_sort(indices, {},
+                                 [&](std::uint32_t index) { return columns.location[index].chunk; });
+    }
+    return indices;
+}
+
 inline OutputRow outputRowOf(const Snapshot& snapshot, const SetView& set, std::size_t index) {
     const std::int32_t label = set.labelOf(index);
     return {snapshot.outputsOf(set, index).logits.data(), set.columns->content[index],

@@ -1,12 +1,12 @@
 #include "pipeline/audit/corpus.h"
 
 #include "audit/duplicates.h"
-#include "core/marks.h"
 #include "core/setup.h"
 #include "images/decode.h"
 #include "images/measure.h"
 #include "pipeline/analysis/scored_rows.h"
 #include "pipeline/audit/remembered.h"
+#include "store/output_cache.h"
 
 #include <bit>
 #include <format>
@@ -87,7 +87,7 @@ private:
 
     Digest keyOf(std::size_t image) const {
         const std::size_t index = corpus_.images[image].index;
-        return imageKey(homeOf(listOf(image), index), listOf(image).stamps[index]);
+        return imageKey(listOf(image), index, listOf(image).stamps[index]);
     }
 
     void adopt(std::size_t image, const OutputChunk& chunk, std::size_t row) {

@@ -1,5 +1,7 @@
 #include "pipeline/work/folded_text.h"
 
+#include "core/text.h"
+
 #include <unicode/bytestream.h>
 #include <unicode/normalizer2.h>
 
@@ -18,6 +20,11 @@ std::string foldedText(std::string_view text) {
         throw std::runtime_error(std::string("Names cannot be compared: ") + u_errorName(error));
     }
     return folded;
+}
+
+bool holdsFolded(const std::string& text, const std::string& part) {
+    const bool isAscii = std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
+    return (isAscii ? asciiLower(text) : foldedText(text)).find(part) != std::string::npos;
 }
 
 } // namespace oodscope

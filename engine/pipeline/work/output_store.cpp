@@ -1,7 +1,9 @@
 #include "pipeline/work/output_store.h"
 
+#include "core/error.h"
 #include "core/precision_trial.h"
 #include "formats/hash.h"
+#include "store/mapped_file.h"
 
 #include <cstring>
 
@@ -15,12 +17,8 @@ constexpr int pipelineVersion = 2;
 constexpr auto longestOpen = std::chrono::seconds(10);
 constexpr std::size_t mostOpenFloats = std::size_t{4} << 20;
 
-Digest runKey(const ModelInfo& model) {
-    const std::string text = std::to_string(pipelineVersion) + "\n" + model.hash + "\n" +
-                             describe(model.preprocessing) + "\n" + keyOf(model.precision) + "\n" +
-                             model.device;
-    return digestOf(std::as_bytes(std::span(text)));
-}
+/// Beyond this, rows that the cache does not take go to temporary files.
+constexpr std::size_t mostFloatsInMemory = std::size_t{64} << 20;
 
 OutputChunk inMemory(std::vector<float> rows) {
     const auto owner = std::make_shared<const std::vector<float>>(std::move(rows));
@@ -29,21 +27,47 @@ OutputChunk inMemory(std::vector<float> rows) {
 
 } // namespace
 
-OutputStore::OutputStore(const ModelInfo& model, bool useCache) : layout_(model.layout) {
+Digest runKey(const ModelInfo& model) {
+    const std::string text = std::to_string(pipelineVersion) + "\n" + model.hash + "\n" +
+                             describe(model.preprocessing) + "\n" + keyOf(model.precision) + "\n" +
+                             model.device;
+    return digestOf(std::as_bytes(std::span(text)));
+}
+
+Digest shardKey(ModelInfo model) {
+    model.device.clear();
+    return runKey(model);
+}
+
+OutputStore::OutputStore(const ModelInfo& model, bool useCache, const std::filesystem::path& shardFolder)
+    : layout_(model.layout) {
+    if (!shardFolder.empty()) {
+        shards_.emplace(shardFolder, shardKey(model), layout_.storedWidth(), OutputCache::noCap);
+    }
     if (useCache) {
         cache_.emplace(defaultCacheFolder(), runKey(model), layout_.storedWidth());
     }
 }
 
+OutputStore OutputStore::ofShard(const ModelInfo& model, const std::filesystem::path& folder) {
+    OutputStore store(model, false, folder);
+    std::swap(store.cache_, store.shards_);
+    store.ownShardFolder_ = folder;
+    return store;
+}
+
 std::optional<RowLocation> OutputStore::findCached(Digest image) {
-    if (const auto own = unstored_.find(image); own != unstored_.end()) {
-        return own->second;
+    if (const auto own = unstored_.find(image, [](RowLocation) { return true; })) {
+        return own;
     }
-    const auto hit = cache_ ? cache_->find(image) : std::nullopt;
+    auto hit = shards_ ? shards_->find(image) : std::nullopt;
+    if (!hit && cache_) {
+        hit = cache_->find(image);
+    }
     if (!hit) {
         return std::nullopt;
     }
-    const auto [entry, isNew] = indexOfMapped_.emplace(hit->chunk.values.data(), chunks_.size());
+    const auto [entry, isNew] = indexOfMapped_.try_emplace(hit->chunk.values.data(), chunks_.size());
     if (isNew) {
         chunks_.push_back(hit->chunk);
     }
@@ -84,12 +108,25 @@ void OutputStore::seal() {
         return;
     }
     const auto mapped = cache_ ? cache_->add(openImages_, openRows_) : std::nullopt;
-    chunks_[openIndex_] = mapped ? *mapped : inMemory(openRows_);
+    chunks_[openIndex_] = mapped ? *mapped : holdUncached();
     for (std::uint32_t row = 0; !mapped && row < openImages_.size(); ++row) {
-        unstored_[openImages_[row]] = {openIndex_, row};
+        unstored_.add(openImages_[row], {openIndex_, row});
     }
     openImages_.clear();
     openRows_.clear();
+}
+
+OutputChunk OutputStore::holdUncached() {
+    if (!ownShardFolder_.empty()) {
+        throw InputError("The shard's outputs cannot be written to " + ownShardFolder_.string() +
+                         ". Check its free space and its permissions, and run the shard again: it goes on "
+                         "from where it is.");
+    }
+    if (auto spilled = floatsInMemory_ >= mostFloatsInMemory ? spillToDisk(openRows_) : std::nullopt) {
+        return std::move(*spilled);
+    }
+    floatsInMemory_ += openRows_.size();
+    return inMemory(openRows_);
 }
 
 std::vector<OutputChunk> OutputStore::share() const {

@@ -1,5 +1,7 @@
 #include "pipeline/work/overlaps.h"
 
+#include "pipeline/work/key_sort.h"
+
 #include <format>
 
 namespace oodscope {
@@ -35,7 +37,7 @@ const std::vector<ContentId>& Overlaps::contentsOf(const SetView& set) {
                 contents.sorted.push_back(set.columns->content[index]);
             }
         }
-        std::ranges::sort(contents.sorted);
+        sortByKey(contents.sorted, [](ContentId content) { return static_cast<std::uint64_t>(content); });
     }
     return contents.sorted;
 }

@@ -153,6 +153,7 @@ void relocate(Setup& setup, const Move& ofWorkspace, std::span<const fs::path> h
     if (setup.run && !setup.run->isDemo) {
         follow(setup.run->model);
         follow(setup.run->classesFile);
+        follow(setup.run->shardFolder);
     }
 }
 

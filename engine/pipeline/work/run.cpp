@@ -1,11 +1,11 @@
 #include "pipeline/work/run.h"
 
 #include "core/error.h"
-#include "core/marks.h"
 #include "formats/class_file.h"
 #include "hub/hub_name.h"
 #include "model/files/hub_model.h"
 #include "pipeline/analysis/analysis.h"
+#include "store/kept_array.h"
 
 #include <utility>
 
@@ -40,7 +40,7 @@ LoadedModel load(ModelRequest& request, const DownloadProgress& progress, const 
 }
 
 Digest keyOf(const WorkItem& item, const FileStamp& stamp) {
-    return imageKey(homeOf(*item.list, item.image.index), stamp);
+    return imageKey(*item.list, item.image.index, stamp);
 }
 
 } // namespace
@@ -48,7 +48,13 @@ Digest keyOf(const WorkItem& item, const FileStamp& stamp) {
 Run::Run(ModelRequest request, const std::stop_token& stop, const DownloadProgress& progress)
     : request_(std::move(request)), model_(load(request_, progress, stop)),
       lastLayer_(statisticsOf(std::exchange(model_.runnable.lastLayer, {}))),
-      runnable_(atPrecision(std::move(model_.runnable))), outputs_(model_.info, request_.useCache) {
+      runnable_(atPrecision(std::move(model_.runnable))),
+      outputs_(model_.info, request_.useCache, request_.shardFolder) {
+    if (std::error_code gone;
+        !request_.shardFolder.empty() && !std::filesystem::exists(request_.shardFolder, gone)) {
+        addNote("The outputs of its shards are no longer in " + request_.shardFolder.string() +
+                ", so it runs again.");
+    }
     if (info().preprocessingOrigin == PreprocessingOrigin::Guessed) {
         guess_ = info().preprocessing;
     }
@@ -67,12 +73,25 @@ void Run::advance(SetCollection& sets, const std::function<void()>& onEnd) {
         }
         return;
     }
-    if (unchecked_.empty()) {
+    if (!isReadingCache()) {
+        const std::size_t waiting = sets.totals().waiting;
+        if (const std::optional<KeptResults> kept = keptResults(sets)) {
+            std::ranges::for_each(sets, [&](SetResults& set) { recall(set, *kept); });
+        }
         unchecked_ = sets.waitingImages();
         std::ranges::reverse(unchecked_);
+        // Their fitted scores are recalled too, unless other images are in by then.
+        if (sets.totals().waiting != waiting) {
+            return;
+        }
     }
-    readCache(sets);
-    if (unchecked_.empty() && !uncached_.empty()) {
+    if (!unchecked_.empty()) {
+        searchCache();
+    }
+    if (unchecked_.empty()) {
+        recordCached(sets);
+    }
+    if (!isReadingCache() && !uncached_.empty()) {
         jobBegan_ = Clock::now();
         job_.emplace(*runnable_->executor, model_.info.preprocessing, std::exchange(uncached_, {}), onEnd);
     }
@@ -86,18 +105,44 @@ void Run::halt(SetCollection& sets) {
         job_.reset();
         outputs_.seal();
     }
-    unchecked_.clear();
+    unchecked_ = std::vector<WorkItem>();
+    cached_.clear();
+    cached_.shrink_to_fit();
     uncached_.clear();
 }
 
-void Run::readCache(SetCollection& sets) {
+std::optional<KeptResults> Run::keptResults(const SetCollection& sets) const {
+    return KeptResults::of(info(), request_.useCache, request_.shardFolder, sets.totals().found);
+}
+
+void Run::recall(SetResults& set, const KeptResults& kept) {
+    const ImageList& list = *set.view().images;
+    const auto contents = set.view().counts.waiting == list.size()
+                              ? keptValues<ContentId>(kept.keyOfContents(list), list.size())
+                              : std::nullopt;
+    std::vector<std::pair<std::uint32_t, RowLocation>> rows;
+    for (std::uint32_t index = 0; contents && index < list.size(); ++index) {
+        if ((*contents)[index] != ContentId{}) {
+            const auto location = outputs_.findCached(imageKey(list, index, list.stamps[index]));
+            if (!location) {
+                return;
+            }
+            rows.emplace_back(index, *location);
+        }
+    }
+    for (const auto& [index, location] : rows) {
+        set.record(index, location, (*contents)[index]);
+    }
+    fromCache_ += rows.size();
+}
+
+void Run::searchCache() {
     const auto sliceEnd = Clock::now() + std::chrono::milliseconds(50);
     while (!unchecked_.empty() && Clock::now() < sliceEnd) {
         WorkItem item = unchecked_.back();
         unchecked_.pop_back();
         if (const auto location = outputs_.findCached(keyOf(item, item.list->stamps[item.image.index]))) {
-            sets.find(item.image.set)->record(item.image.index, *location, outputs_);
-            ++fromCache_;
+            cached_.emplace_back(item.image, *location);
             continue;
         }
         // A copy to another disk gives a file a new stamp, and only its pixels can show that it is the same.
@@ -105,6 +150,22 @@ void Run::readCache(SetCollection& sets) {
             item.knownContent = outputs_.contentAt(*former);
         }
         uncached_.push_back(item);
+    }
+    // A disk is far quicker to read rows as they lie, and each chunk is a fair sample of what was scored.
+    if (unchecked_.empty()) {
+        std::ranges::reverse(cached_);
+        std::ranges::stable_sort(cached_, std::greater(), [](const auto& row) { return row.second.chunk; });
+    }
+}
+
+// Their scores take the time, and no request is heard until they have them.
+void Run::recordCached(SetCollection& sets) {
+    constexpr std::size_t floatsInSlice = std::size_t{8} << 20;
+    for (std::size_t floats = 0; floats < floatsInSlice && !cached_.empty(); cached_.pop_back()) {
+        const auto [image, location] = cached_.back();
+        sets.find(image.set)->record(image.index, location, outputs_.contentAt(location));
+        floats += outputs_.layout().storedWidth();
+        ++fromCache_;
     }
 }
 
@@ -126,7 +187,7 @@ void Run::collect(SetCollection& sets) {
         } else {
             set.record(image.index,
                        outputs_.add(keyOf(finished.item, finished.stamp), finished.content, finished.row),
-                       outputs_);
+                       finished.content);
         }
         ++computed_;
     }

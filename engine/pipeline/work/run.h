@@ -61,7 +61,8 @@ public:
     /// Stops the model, and keeps what it has finished.
     void halt(SetCollection& sets);
     /// Whether advance() has more to do without waiting for the model.
-    bool isReadingCache() const { return !unchecked_.empty(); }
+    bool isReadingCache() const { return !unchecked_.empty() || !cached_.empty(); }
+    std::optional<KeptResults> keptResults(const SetCollection& sets) const;
 
     /// Fills in the cache count and the timings.
     void report(Progress& progress) const;
@@ -71,7 +72,10 @@ private:
 
     static std::string obstacleTo(NumberFormat format, const Runnable& runnable);
     std::shared_ptr<const Runnable> atPrecision(Runnable runnable);
-    void readCache(SetCollection& sets);
+    /// Records a set in one step, if the cache has its results. Then none of its rows is read.
+    void recall(SetResults& set, const KeptResults& kept);
+    void searchCache();
+    void recordCached(SetCollection& sets);
     std::optional<RowLocation> formerRowOf(const WorkItem& item);
     void collect(SetCollection& sets);
     double secondsInJob() const;
@@ -84,6 +88,7 @@ private:
     OutputStore outputs_;
     std::unique_ptr<FittedHead> head_;
     std::vector<WorkItem> unchecked_; ///< Not yet looked for in the cache; the next is at the back.
+    std::vector<std::pair<ImageRef, RowLocation>> cached_; ///< Not yet recorded; the next is at the back.
     std::vector<WorkItem> uncached_;
     std::optional<Preprocessing> guess_;
     std::size_t fromCache_ = 0;

@@ -57,6 +57,29 @@ bool ScoreBoard::refresh() {
     return changed || scales_ != scalesBefore;
 }
 
+bool ScoreBoard::recallFits() {
+    const std::optional<KeptResults> kept = job_ ? std::nullopt : run_.keptResults(sets_);
+    if (!kept) {
+        return false;
+    }
+    std::vector<SetAtHand> sets;
+    for (const SetResults& set : sets_) {
+        sets.push_back({set.view(), set.columns()});
+    }
+    const std::uint64_t scalesBefore = scales_;
+    for (std::size_t score = 0; score < entries_.size(); ++score) {
+        const bool isWanted = score == 0 || score == choices_.chosen || contains(choices_.requested, score);
+        if (!isWanted || methodOf(score).kind() != ScoreKind::Fitted || !isStartable(score)) {
+            continue;
+        }
+        if (auto analysis =
+                kept->recallFit(score, choices_.settings, run_.info(), sets, referenceRoleOf(run_, sets_))) {
+            adopt(std::move(*analysis));
+        }
+    }
+    return scales_ != scalesBefore;
+}
+
 void ScoreBoard::work(const std::function<Snapshot()>& snapshot) {
     const std::vector<std::size_t> scores = job_ ? std::vector<std::size_t>() : nextScores();
     if (scores.empty()) {
@@ -111,10 +134,13 @@ void ScoreBoard::describe(Snapshot& snapshot) const {
         if (hasFallback(score) && (layout.decomposed || layout.classes == 0)) {
             info.parameters.clear(); // They are GEN's, which then plays no part.
         }
-        if (methodOf(score).readsLogitLevel && hasSingleLogit(run_.info())) {
-            info.note += (info.note.empty() ? "" : " ") +
-                         std::string("The model has one logit z, read as (0, z), so this ranks images by "
-                                     "their class more than by how familiar they are.");
+        constexpr const char* ofOneLogit =
+            "The model has one logit z, read as (0, z), so this ranks images by "
+            "their class more than by how familiar they are.";
+        // A recalled note has it already.
+        if (methodOf(score).readsLogitLevel && hasSingleLogit(run_.info()) &&
+            !info.note.ends_with(ofOneLogit)) {
+            info.note += (info.note.empty() ? "" : " ") + std::string(ofOneLogit);
         }
         // With no classifier there is no real score to fall back on.
         const bool isLeftWithNothing = layout.classes == 0 && !refusalOf(score).empty();
@@ -266,10 +292,10 @@ bool ScoreBoard::showIfComplete(std::size_t score) {
 
 void ScoreBoard::followImages() {
     std::vector<Analysis> failures;
+    const std::optional<KeptResults> kept = run_.keptResults(sets_);
     for (SetResults& set : sets_) {
         const std::vector<std::uint32_t> fresh = set.takeFreshImages();
-        std::vector<std::size_t> restarted;
-        std::vector<std::size_t> whole;
+        DirectScores direct{choices_.settings};
         for (std::size_t score = 0; score < entries_.size(); ++score) {
             Entry& entry = entries_[score];
             if (!followsImages(score)) {
@@ -291,14 +317,10 @@ void ScoreBoard::followImages() {
                     failures.push_back({.score = score, .refusal = error.what()});
                 }
             } else {
-                (entry.isWhole ? whole : restarted).push_back(score);
+                (entry.isWhole ? direct.whole : direct.restarted).push_back(score);
             }
         }
-        if (!restarted.empty()) {
-            writeDirectScores(set, scoredImagesOf(set.columns()), restarted, run_.outputs(),
-                              choices_.settings);
-        }
-        writeDirectScores(set, fresh, whole, run_.outputs(), choices_.settings);
+        set.readOutputs(fresh, direct, run_.outputs(), kept);
     }
     for (std::size_t score = 0; score < entries_.size(); ++score) {
         entries_[score].isWhole |= followsImages(score);

@@ -18,6 +18,8 @@ public:
     bool refresh();
     /// Whether a job runs or could start.
     bool hasWork() const { return job_ || !nextScores().empty(); }
+    /// Takes from the cache the Fitted scores that a job would work out. True when there are any.
+    bool recallFits();
     /// Starts the next job unless one runs. `snapshot` gives the present state.
     void work(const std::function<Snapshot()>& snapshot);
     /// Stops the job, and keeps what it has finished.

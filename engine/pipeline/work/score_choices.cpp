@@ -35,16 +35,6 @@ ScoreNeeds needsMetBy(const Run& run) {
     return met;
 }
 
-std::string settingsText(const ScoreMethod& method, const ScoreSettings& settings) {
-    std::string text;
-    for (const ScoreParameter& parameter : scoreParameters) {
-        if (std::ranges::find(method.parameters, parameter.key) != method.parameters.end()) {
-            text += std::format("{} ", settings.*parameter.value);
-        }
-    }
-    return text;
-}
-
 std::string setsText(const SetCollection& sets, const std::function<bool(Role)>& counts) {
     std::string text;
     for (const SetResults& set : sets) {
@@ -134,6 +124,16 @@ std::string whyUnavailable(std::size_t score, const Run& run, const SetCollectio
     const std::string baseReason = whyModelCannot(indexOfScore(choices.settings.rtlBase), run);
     return baseReason.empty() ? ""
                               : "Its base, " + choices.settings.rtlBase + ", is not available. " + baseReason;
+}
+
+std::string settingsText(const ScoreMethod& method, const ScoreSettings& settings) {
+    std::string text;
+    for (const ScoreParameter& parameter : scoreParameters) {
+        if (std::ranges::find(method.parameters, parameter.key) != method.parameters.end()) {
+            text += std::format("{} ", settings.*parameter.value);
+        }
+    }
+    return text;
 }
 
 std::string basisOf(std::size_t score, const Run& run, const SetCollection& sets,

@@ -27,6 +27,9 @@ std::string whyModelCannot(std::size_t score, const Run& run);
 std::string whyUnavailable(std::size_t score, const Run& run, const SetCollection& sets,
                            const ScoreChoices& choices);
 
+/// The values of the settings that the method reads.
+std::string settingsText(const ScoreMethod& method, const ScoreSettings& settings);
+
 /// Everything but the model that a score's values depend on. They hold for as long as this text stays the
 /// same.
 std::string basisOf(std::size_t score, const Run& run, const SetCollection& sets,

@@ -21,9 +21,9 @@ public:
     /// One set of just these files. Throws when none is an image, or they are a set already.
     SetId addFiles(std::span<const std::filesystem::path> files, Role role, const std::stop_token& stop);
     void addStandIn(StandIn kind, const Preprocessing& preprocessing, const std::stop_token& stop);
-    /// The parts get new ids, and keep what results they have in `outputs`, which is null with no model.
-    void split(const FitSplit& split, const OutputStore* outputs);
-    void holdOut(const HoldOut& choice, const OutputStore* outputs);
+    /// The parts get new ids, and keep what outputs they have.
+    void split(const FitSplit& split);
+    void holdOut(const HoldOut& choice);
     SetSetup setupOf(const SetView& set) const;
     /// Scans it again, and takes over its past, so that its cached outputs and its marks are found.
     void restore(const SetSetup& set, const std::stop_token& stop);
@@ -65,7 +65,7 @@ private:
     std::optional<LabelOffer> labelOffer(std::size_t classCount);
     SetResults& require(SetId id);
     SetResults partFrom(const SetResults& whole, const ImageMask& mask, bool side, std::string name,
-                        Role role, const OutputStore* outputs);
+                        Role role);
     ImageList withHome(ImageList list) const;
     bool isNameTaken(const std::string& name) const;
     std::string unusedName(const std::string& wanted) const;

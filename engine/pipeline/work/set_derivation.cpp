@@ -14,7 +14,7 @@ SetResults& SetCollection::require(SetId id) {
 }
 
 SetResults SetCollection::partFrom(const SetResults& whole, const ImageMask& mask, bool side,
-                                   std::string name, Role role, const OutputStore* outputs) {
+                                   std::string name, Role role) {
     const SetView& source = whole.view();
     SetResults part({.id = SetId{nextId_++},
                      .name = std::move(name),
@@ -26,22 +26,20 @@ SetResults SetCollection::partFrom(const SetResults& whole, const ImageMask& mas
     if (loose_.contains(source.id)) {
         loose_.insert(part.view().id);
     }
-    if (outputs != nullptr) {
-        part.inherit(whole, *outputs);
-    }
+    part.inherit(whole);
     return part;
 }
 
-void SetCollection::split(const FitSplit& split, const OutputStore* outputs) {
+void SetCollection::split(const FitSplit& split) {
     SetResults& whole = require(split.set);
     const ImageMask mask = fitPartOf(*whole.view().images, whole.givenLabels().nameOfImage, split);
     const std::string name = whole.view().name;
-    SetResults fit = partFrom(whole, mask, true, unusedName(name + " (fit)"), Role::Fit, outputs);
-    whole = partFrom(whole, mask, false, unusedName(name + " (id)"), Role::Id, outputs);
+    SetResults fit = partFrom(whole, mask, true, unusedName(name + " (fit)"), Role::Fit);
+    whole = partFrom(whole, mask, false, unusedName(name + " (id)"), Role::Id);
     sets_.insert(sets_.begin() + (&whole - sets_.data()), std::move(fit));
 }
 
-void SetCollection::holdOut(const HoldOut& choice, const OutputStore* outputs) {
+void SetCollection::holdOut(const HoldOut& choice) {
     SetResults& source = require(choice.set);
     const SetView view = source.view();
     for (const std::string& folder : choice.folders) {
@@ -57,14 +55,13 @@ void SetCollection::holdOut(const HoldOut& choice, const OutputStore* outputs) {
     if (std::ranges::none_of(mask, std::identity{}) || std::ranges::all_of(mask, std::identity{})) {
         throw InputError("Hold out some of the images of " + view.name + ", but not all.");
     }
-    SetResults outliers =
-        partFrom(source, mask, true, unusedName("held out of " + view.name), Role::Ood, outputs);
+    SetResults outliers = partFrom(source, mask, true, unusedName("held out of " + view.name), Role::Ood);
     for (SetResults& set : sets_) {
         const SetView& other = set.view();
         const ImageMask leaving = &set == &source ? mask : inFolders(*other.images, choice.folders);
         const bool isFamiliar = other.role == Role::Fit || other.role == Role::Id;
         if ((&set == &source || isFamiliar) && std::ranges::any_of(leaving, std::identity{})) {
-            set = partFrom(set, leaving, false, other.name, other.role, outputs);
+            set = partFrom(set, leaving, false, other.name, other.role);
         }
     }
     removeWhere([](const SetView& set) { return set.images->size() == 0; });

@@ -41,6 +41,10 @@ void recallPast(ImageList& list, const SetSetup& set) {
         set.source == Source::Files ? list.root.lexically_relative(fs::canonical(set.root)) : ".";
     const fs::path& home = homeOf(past);
     list.formerRoot = deeper == "." ? home : home / deeper;
+    if (list.paths == past.paths) {
+        list.formerStamps = past.stamps;
+        return;
+    }
     list.formerStamps.resize(list.size());
     for (std::size_t index = 0; index < list.size(); ++index) {
         const auto same = std::ranges::lower_bound(past.paths, list.paths[index]);

@@ -1,8 +1,7 @@
 #include "pipeline/work/set_results.h"
 
 #include "pipeline/analysis/scored_rows.h"
-#include "score/decomposition.h"
-#include "score/methods.h"
+#include "pipeline/work/key_sort.h"
 #include "score/registry.h"
 
 #include <cmath>
@@ -42,35 +41,21 @@ void SetResults::restart() {
     showLabels();
     view_.failures.reset();
     tally_.reset();
+    view_.calibration.reset();
     fresh_.clear();
     sortedScale_.reset();
-    columnsChanged_ = tallyChanged_ = true;
+    columnsChanged_ = true;
 }
 
-void SetResults::record(std::uint32_t index, RowLocation location, const OutputStore& outputs) {
-    input_.assign(outputs.at(location));
-    columns_.content[index] = outputs.contentAt(location);
+void SetResults::record(std::uint32_t index, RowLocation location, ContentId content) {
+    columns_.content[index] = content;
     columns_.state[index] = ImageState::Scored;
     columns_.location[index] = location;
-    if (!input_.outputs.logits.empty()) {
-        recordPrediction(index);
-    }
     fresh_.push_back(index);
     unsorted_.push_back(index);
     ++view_.counts.scored;
     --view_.counts.waiting;
     columnsChanged_ = true;
-}
-
-void SetResults::recordPrediction(std::uint32_t index) {
-    columns_.predicted[index] = static_cast<std::int32_t>(input_.predicted);
-    columns_.confidence[index] = input_.confidenceAt(temperature_);
-    columns_.entropy[index] = std::abs(entropyScore.score(input_, {}));
-    if (const auto quotient = Quotient::of(input_.outputs)) {
-        columns_.h[index] = quotient->h(input_.predicted);
-        columns_.g[index] = quotient->g();
-    }
-    tally(index);
 }
 
 void SetResults::fail(std::uint32_t index, std::string reason) {
@@ -82,27 +67,20 @@ void SetResults::fail(std::uint32_t index, std::string reason) {
     columnsChanged_ = true;
 }
 
-void SetResults::inherit(const SetResults& whole, const OutputStore& outputs) {
+void SetResults::inherit(const SetResults& whole) {
     temperature_ = whole.temperature_;
     const std::vector<std::string>& allPaths = whole.view_.images->paths;
     for (std::uint32_t index = 0; index < view_.images->size(); ++index) {
         const auto place = static_cast<std::size_t>(
             std::ranges::lower_bound(allPaths, view_.images->paths[index]) - allPaths.begin());
         if (whole.columns_.state[place] == ImageState::Scored) {
-            record(index, whole.columns_.location[place], outputs);
+            record(index, whole.columns_.location[place], whole.columns_.content[place]);
         }
     }
 }
 
-void SetResults::setTemperature(double temperature, const OutputStore& outputs) {
-    if (std::exchange(temperature_, temperature) == temperature || outputs.layout().classes == 0) {
-        return;
-    }
-    for (const std::uint32_t index : scoredImagesOf(columns_)) {
-        input_.assign(outputs.at(columns_.location[index]));
-        columns_.confidence[index] = input_.confidenceAt(temperature);
-    }
-    columnsChanged_ = true;
+void SetResults::setTemperature(double temperature) {
+    isConfidenceStale_ |= std::exchange(temperature_, temperature) != temperature;
 }
 
 std::vector<double>& SetResults::scoreColumn(std::size_t score) {
@@ -151,34 +129,14 @@ void SetResults::showLabels() {
     view_.fileLabels = std::make_shared<const std::vector<std::int32_t>>(std::move(labels));
 }
 
-void SetResults::setLabels(LabelClasses labels, int bins, const OutputStore& outputs) {
+void SetResults::setLabels(LabelClasses labels, int bins) {
     const bool haveChanged =
         std::exchange(areLabelsNew_, false) || labels.classOfName != classes_.classOfName;
     classes_ = std::move(labels);
     if (haveChanged) {
         showLabels();
-    } else if (bins == bins_) {
-        return;
     }
-    bins_ = bins;
-    tally_.reset();
-    tallyChanged_ = true;
-    for (std::size_t index = 0; index < columns_.state.size(); ++index) {
-        if (columns_.state[index] == ImageState::Scored && view_.labelOf(index) != noLabel) {
-            input_.assign(outputs.at(columns_.location[index]));
-            tally(index);
-        }
-    }
-}
-
-void SetResults::tally(std::size_t index) {
-    if (const std::int32_t label = view_.labelOf(index); label != noLabel) {
-        if (!tally_) {
-            tally_.emplace(input_.logProbabilities.size(), bins_);
-        }
-        tally_->add(input_.logProbabilities, label);
-        tallyChanged_ = true;
-    }
+    isTallyStale_ |= std::exchange(bins_, bins) != bins || haveChanged;
 }
 
 std::vector<std::string> SetResults::notes() const {
@@ -191,7 +149,7 @@ std::vector<std::string> SetResults::notes() const {
     notes.insert(notes.end(), classes_.notes.begin(), classes_.notes.end());
     constexpr double leastSkill = 0.15;
     if (view_.calibration && view_.calibration->count >= enoughToJudgeLabels) {
-        const double chance = 1 / static_cast<double>(input_.logProbabilities.size());
+        const double chance = 1 / static_cast<double>(classCount_);
         if (view_.calibration->accuracy < chance + leastSkill * (1 - chance)) {
             notes.emplace_back("Accuracy is near chance. The labels may not be the model's classes in "
                                "its order, or the preprocessing may be wrong.");
@@ -211,7 +169,7 @@ void SetResults::sortScores(std::size_t activeScore, std::uint64_t scale) {
     std::vector<double> added(unsorted_.size());
     std::ranges::transform(std::exchange(unsorted_, {}), added.begin(),
                            [&](std::uint32_t index) { return columns_.scores[activeScore][index]; });
-    std::ranges::sort(added);
+    sortByKey(added, sortKeyOf);
     std::vector<double> merged(view_.sortedScores->size() + added.size());
     std::ranges::merge(*view_.sortedScores, added, merged.begin());
     view_.sortedScores = std::make_shared<const std::vector<double>>(std::move(merged));
@@ -226,8 +184,8 @@ const SetView& SetResults::publish(std::size_t activeScore, std::uint64_t scale)
         view_.failures = std::make_shared<const std::vector<Problem>>(failures_);
     }
     sortScores(activeScore, scale);
-    if (std::exchange(tallyChanged_, false)) {
-        view_.calibration = tally_ ? tally_->result() : std::nullopt;
+    if (std::exchange(tallyChanged_, false) && tally_) {
+        view_.calibration = tally_->result();
     }
     view_.notes = notes();
     return view_;

@@ -2,15 +2,22 @@
 
 #include "core/snapshot.h"
 #include "metrics/calibration.h"
+#include "pipeline/work/kept_results.h"
 #include "pipeline/work/label_offer.h"
 #include "pipeline/work/label_rows.h"
 #include "pipeline/work/labels.h"
 #include "pipeline/work/output_store.h"
-#include "score/score_input.h"
 
 #include <utility>
 
 namespace oodscope {
+
+/// The Direct scores that a set has columns for.
+struct DirectScores {
+    const ScoreSettings& settings;
+    std::vector<std::size_t> whole;     ///< Only the fresh images lack them.
+    std::vector<std::size_t> restarted; ///< All do.
+};
 
 /// One set's columns and figures, kept up as its images come in.
 class SetResults {
@@ -20,10 +27,11 @@ public:
 
     /// Forgets all results, to make room for those of another model.
     void restart();
-    void record(std::uint32_t index, RowLocation location, const OutputStore& outputs);
+    /// Its values follow with the next readOutputs(), like all that the other calls change of them.
+    void record(std::uint32_t index, RowLocation location, ContentId content);
     void fail(std::uint32_t index, std::string reason);
     /// Takes over the outputs of the images that it has in common with the set that it is a part of.
-    void inherit(const SetResults& whole, const OutputStore& outputs);
+    void inherit(const SetResults& whole);
 
     void setRole(Role role) { view_.role = role; }
     /// They take the place of its sub-folders, if there are any. With a model, call setLabels() next.
@@ -34,12 +42,14 @@ public:
     const std::optional<LabelOffer>& offer(std::size_t classCount);
     /// Changes whenever its view's fileLabels do.
     std::uint64_t fileLabelsVersion() const { return fileLabelsVersion_; }
-    /// Tallies the calibration anew if either has changed.
-    void setLabels(LabelClasses labels, int bins, const OutputStore& outputs);
-    void setTemperature(double temperature, const OutputStore& outputs);
+    void setLabels(LabelClasses labels, int bins);
+    void setTemperature(double temperature);
 
     /// The images recorded since the last call.
     std::vector<std::uint32_t> takeFreshImages() { return std::exchange(fresh_, {}); }
+    /// Brings the predictions, the calibration and the Direct scores up to date, with one softmax an image.
+    void readOutputs(std::span<const std::uint32_t> fresh, const DirectScores& scores,
+                     const OutputStore& outputs, const std::optional<KeptResults>& kept);
     /// For writing; NaN where there is no value yet.
     std::vector<double>& scoreColumn(std::size_t score);
     void dropScoreColumn(std::size_t score);
@@ -52,9 +62,21 @@ public:
     const SetView& publish(std::size_t activeScore, std::uint64_t scale);
 
 private:
+    /// What one pass over some images works out.
+    struct Reading {
+        bool predictions = false;
+        bool confidence = false;
+        bool tally = false;
+        std::vector<std::size_t> scores;
+
+        bool isWanted() const { return predictions || confidence || tally || !scores.empty(); }
+    };
+
+    /// Takes out of the reading what the cache has.
+    void recall(Reading& reading, const KeptResults::OfSet& keys, const ScoreSettings& settings);
+    void read(std::span<const std::uint32_t> images, const Reading& reading, const ScoreSettings& settings,
+              const OutputStore& outputs);
     void showLabels();
-    void recordPrediction(std::uint32_t index);
-    void tally(std::size_t index);
     void sortScores(std::size_t activeScore, std::uint64_t scale);
     std::vector<std::string> notes() const;
 
@@ -73,9 +95,11 @@ private:
     std::vector<std::uint32_t> fresh_;
     std::vector<std::uint32_t> unsorted_;      ///< Images that are not yet in view_.sortedScores.
     std::optional<std::uint64_t> sortedScale_; ///< Of view_.sortedScores.
-    ScoreInput input_;
+    std::size_t classCount_ = 0;
+    bool isConfidenceStale_ = false;
+    bool isTallyStale_ = false;
     bool columnsChanged_ = true;
-    bool tallyChanged_ = true;
+    bool tallyChanged_ = false;
 };
 
 } // namespace oodscope

@@ -154,7 +154,7 @@ void Workbench::splitSet(const FitSplit& split) {
     halt();
     const SetResults* set = sets_.find(split.set);
     const bool isOwn = set != nullptr && !isDemoSet(set->view());
-    sets_.split(split, run_ ? &run_->outputs() : nullptr);
+    sets_.split(split);
     if (isOwn) {
         removeDemoSets();
     }
@@ -163,7 +163,7 @@ void Workbench::splitSet(const FitSplit& split) {
 
 void Workbench::holdOut(const HoldOut& choice) {
     halt();
-    sets_.holdOut(choice, run_ ? &run_->outputs() : nullptr);
+    sets_.holdOut(choice);
     relabel();
 }
 
@@ -264,7 +264,11 @@ void Workbench::advance(const std::stop_token& stop) {
         workOnHead();
     }
     if (board_ && !held_ && !awaitsHead()) {
-        board_->work([this] { return snapshot(); });
+        changed_ |= board_->recallFits();
+        // A job gives values only to the images that it finds, and this thread would be left the rest.
+        if (!isReadingCache()) {
+            board_->work([this] { return snapshot(); });
+        }
     }
 }
 
@@ -316,6 +320,9 @@ Snapshot Workbench::snapshot() {
         if (wantsHead_) {
             state_.labelOffer.reset();
         }
+        if (const auto kept = board_ ? run_->keptResults(sets_) : std::nullopt) {
+            keeper_.offer(*kept, state_, referenceRoleOf(*run_, sets_));
+        }
     }
     state_.progress = progress();
     return state_;
@@ -347,6 +354,7 @@ void Workbench::refreshScores() {
     if (board_ && board_->refresh()) {
         changed_ = true;
     }
+    isRereadingAnnounced_ = false;
 }
 
 void Workbench::relabel() {
@@ -366,8 +374,8 @@ void Workbench::relabel() {
     classNote_ = std::move(labelling.note);
     auto labels = labelling.sets.begin();
     for (SetResults& set : sets_) {
-        set.setLabels(std::move(*labels++), state_.bins, run_->outputs());
-        set.setTemperature(state_.temperature.value, run_->outputs());
+        set.setLabels(std::move(*labels++), state_.bins);
+        set.setTemperature(state_.temperature.value);
     }
 }
 

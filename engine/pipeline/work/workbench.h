@@ -2,6 +2,7 @@
 
 #include "pipeline/work/demo_folder.h"
 #include "pipeline/work/id_copies.h"
+#include "pipeline/work/result_keeper.h"
 #include "pipeline/work/score_board.h"
 
 #include <functional>
@@ -95,6 +96,8 @@ private:
     bool isDemoSet(const SetView& set) const;
     void refreshScores();
     void choicesChanged();
+    /// Before a choice that has every image read again, which for a million takes seconds.
+    void announceRereading(const std::string& subject);
     ClassList classes() const;
     void mirrorLabels(const Snapshot& source);
     void mapLabels(LabelMapping mapping);
@@ -126,6 +129,8 @@ private:
     /// What a workspace named and could not be opened. It stays in the setup, so that saving loses nothing.
     Setup missing_{.identity = std::make_shared<char>()};
     std::optional<Setup> restoring_;
+    ResultKeeper keeper_;
+    bool isRereadingAnnounced_ = false;
     Snapshot state_;
     bool changed_ = true; ///< Since the last snapshot, progress aside.
 };

@@ -55,7 +55,9 @@ void Workbench::requestScores(const std::vector<std::string>& ids) {
 
 void Workbench::chooseScoreSettings(const ScoreSettings& settings) {
     checkSettings(settings);
-    if (std::exchange(choices_.settings, settings) != settings) {
+    if (choices_.settings != settings) {
+        announceRereading("the scores");
+        choices_.settings = settings;
         choices_.rule.reset();
         choicesChanged();
     }
@@ -66,6 +68,9 @@ void Workbench::chooseTemperature(Temperature temperature) {
         throw InputError(
             std::format("The temperature must be from {} to {}.", Temperature::least, Temperature::most));
     }
+    if (state_.temperature.value != temperature.value) {
+        announceRereading("the confidences");
+    }
     state_.temperature = temperature;
     relabel();
 }
@@ -73,6 +78,9 @@ void Workbench::chooseTemperature(Temperature temperature) {
 void Workbench::chooseBins(int bins) {
     if (bins < 1 || bins > Snapshot::mostBins) {
         throw InputError("The number of bins must be from 1 to " + std::to_string(Snapshot::mostBins) + ".");
+    }
+    if (state_.bins != bins) {
+        announceRereading("the calibration");
     }
     state_.bins = bins;
     relabel();
@@ -124,6 +132,16 @@ void Workbench::applyRule(const std::shared_ptr<const DecisionRule>& rule, const
     missing_.thresholdFile.clear();
     chooseTemperature({.value = std::clamp(rule->temperature, Temperature::least, Temperature::most)});
     choicesChanged();
+}
+
+// Only once, since a snapshot would have the images read for each of the choices that wait in line.
+void Workbench::announceRereading(const std::string& subject) {
+    constexpr std::size_t logitsThatTakeLong = 50'000'000;
+    if (run_ && !isRereadingAnnounced_ &&
+        sets_.totals().scored * run_->info().layout.classes > logitsThatTakeLong) {
+        beginSlowStep(Activity::Analysing, subject);
+        isRereadingAnnounced_ = true;
+    }
 }
 
 void Workbench::choicesChanged() {

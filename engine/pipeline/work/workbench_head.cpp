@@ -75,7 +75,7 @@ void Workbench::changeHead(std::unique_ptr<FittedHead> head) {
         const auto& locations = run_->head()->locations[place++];
         for (std::uint32_t index = 0; index < locations.size(); ++index) {
             if (locations[index]) {
-                set.record(index, *locations[index], run_->outputs());
+                set.record(index, *locations[index], run_->outputs().contentAt(*locations[index]));
             } else {
                 set.fail(index, std::ranges::lower_bound(failures, set.view().images->paths[index], {},
                                                          &Problem::path)

@@ -32,6 +32,7 @@ RunSetup Workbench::setupOfRun() const {
                  .device = request.device,
                  .useCache = request.useCache,
                  .wantsHead = wantsHead_,
+                 .shardFolder = request.shardFolder,
                  .precision = request.precision};
     if (run_->guess() && !model.preprocessingCheck.empty()) {
         run.checked = {model.preprocessing, model.preprocessingOrigin == PreprocessingOrigin::Checked,
@@ -123,6 +124,7 @@ void Workbench::restoreModel(const RunSetup& run, const std::stop_token& stop) {
                                                      .classesFile = run.classesFile,
                                                      .device = run.device,
                                                      .useCache = run.useCache && !run.isDemo,
+                                                     .shardFolder = run.shardFolder,
                                                      .precision = run.precision},
                                         stop);
     if (run.checked && opened->guess() && opened->info().hash == run.hash) {

@@ -1,4 +1,5 @@
 #include "formats/hash.h"
+#include "store/mapped_file.h"
 #include "store/output_cache.h"
 #include "tests/engine/formats/file_size_limit.h"
 #include "tests/support/test_support.h"
@@ -91,6 +92,8 @@ private slots:
         const Digest key = imageKey("/a.png", {1, 2, 3, 4});
         QCOMPARE(imageKey("/a.png", {1, 2, 3, 4}), key);
         QVERIFY(imageKey("/b.png", {1, 2, 3, 4}) != key);
+        QCOMPARE(imageKey(ImageList{.root = "/", .paths = {"a.png"}}, 0, {1, 2, 3, 4}), key);
+        QCOMPARE(imageKey(ImageList{.root = "/b", .paths = {"c/a.png"}}, 0, {}), imageKey("/b/c/a.png", {}));
         for (const FileStamp& other : {FileStamp{9, 2, 3, 4}, {1, 9, 3, 4}, {1, 2, 9, 4}, {1, 2, 3, 9}}) {
             QVERIFY(imageKey("/a.png", other) != key);
         }
@@ -112,6 +115,26 @@ private slots:
         QVERIFY(!fs::exists(file));
         store(scratch.path(), 0, 2);
         QVERIFY(folderHolds(scratch.path(), 1));
+    }
+
+    void aChunkThatWasCheckedOnceIsCheckedAgainAfterAWrite() {
+        const ScratchFolder scratch;
+        store(scratch.path(), 0, 20'000);
+        QVERIFY(folderHolds(scratch.path(), 0));
+        const fs::path file = filesUnder(scratch.path()).at(0);
+        std::string altered = readFile(file);
+        altered.back() ^= 1;
+        writeFile(file, altered);
+        QVERIFY(!folderHolds(scratch.path(), 0));
+    }
+
+    void spilledRowsLeaveNoFile() {
+        const ScratchFolder scratch;
+        const QByteArray usual = qgetenv("TMPDIR");
+        qputenv("TMPDIR", scratch.path().c_str());
+        const auto spilled = spillToDisk(rowOf(4));
+        usual.isNull() ? qunsetenv("TMPDIR") : qputenv("TMPDIR", usual);
+        QVERIFY(spilled && std::ranges::equal(spilled->values, rowOf(4)) && fs::is_empty(scratch.path()));
     }
 
     void aLostChunkGivesWayToAnotherCopy() {
