@@ -43,7 +43,7 @@ Plot::Plot(SharedState& state, const QString& objectName, const QString& name, c
     introduce(this, objectName, name, instructions);
     setFocusPolicy(Qt::StrongFocus);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-    // QCustomPlot replots at every resize, and cannot paint on an empty buffer.
+    // QCustomPlot cannot paint on an empty buffer.
     setMinimumSize(1, 1);
     // Cached labels are pixmaps, which blur at fractional scales.
     setPlottingHint(QCP::phCacheLabels, false);
@@ -143,7 +143,9 @@ bool Plot::event(QEvent* event) {
         invalidate();
         break;
     case QEvent::Resize:
-        QCustomPlot::event(event);
+        // QCustomPlot would draw at once, though a hidden plot has not been rebuilt for its present data.
+        setViewport(rect());
+        updateLayout();
         saveButton_->move(width() - saveButton_->width(), 0);
         invalidate();
         return true;

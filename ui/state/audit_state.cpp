@@ -92,7 +92,9 @@ void AuditState::start() {
 }
 
 void AuditState::refreshReview() {
-    if (!audit_) {
+    // A new snapshot may change the filter before follow() has heard of it.
+    const auto isAudited = [this](const SetView& set) { return audit_->sets.contains(set.id); };
+    if (!audit_ || !std::ranges::all_of(state_.snapshot()->sets, isAudited)) {
         return;
     }
     reviewing_.refresh([snapshot = state_.snapshot(), audit = audit_, marks = state_.workspace().marks(),

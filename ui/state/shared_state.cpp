@@ -103,13 +103,18 @@ void SharedState::showSet(std::optional<SetId> set) {
     setFilter(filter);
 }
 
+// A view lags behind the snapshot, and so may still show the images of a set that is gone.
 void SharedState::select(std::optional<ImageRef> image) {
+    if (image && snapshot_->find(image->set) == nullptr) {
+        image.reset();
+    }
     if (std::exchange(selection_, image) != image) {
         emit selectionChanged();
     }
 }
 
 void SharedState::chooseImages(std::vector<ImageRef> images) {
+    std::erase_if(images, [this](ImageRef image) { return snapshot_->find(image.set) == nullptr; });
     if (images != chosenImages_) {
         chosenImages_ = std::move(images);
         emit chosenImagesChanged();
@@ -123,9 +128,17 @@ void SharedState::takeSnapshot() {
         setting_.follow(snapshot_);
         judge();
         assignColours();
-        setFilter(filterStillValid(*before));
-        if (selection_ && snapshot_->find(selection_->set) == nullptr) {
-            select(std::nullopt);
+        // Whoever hears of one of these may read the others, so none is announced while another is stale.
+        const ImageFilter filter = filterStillValid(*before);
+        const bool hasOtherFilter = std::exchange(filter_, filter) != filter;
+        const auto isGone = [this](ImageRef image) { return snapshot_->find(image.set) == nullptr; };
+        const bool hasFewerChosen = std::erase_if(chosenImages_, isGone) > 0;
+        select(selection_);
+        if (hasFewerChosen) {
+            emit chosenImagesChanged();
+        }
+        if (hasOtherFilter) {
+            emit filterChanged();
         }
         emit resultsChanged();
         emit verdictsChanged();
