@@ -35,9 +35,11 @@ struct stat Descriptor::status() const {
 
 void Descriptor::write(std::span<const std::byte> bytes) const {
     while (!bytes.empty()) {
-        const ssize_t written = TEMP_FAILURE_RETRY(::write(number_, bytes.data(), bytes.size()));
-        checkSystemCall(written);
-        bytes = bytes.subspan(written);
+        if (const ssize_t written = ::write(number_, bytes.data(), bytes.size());
+            written >= 0 || errno != EINTR) {
+            checkSystemCall(written);
+            bytes = bytes.subspan(written);
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cerrno>
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -38,8 +39,11 @@ void InputFile::requireRange(std::uint64_t offset, std::uint64_t count) const {
 void InputFile::readInto(std::span<std::byte> buffer, std::uint64_t offset) const {
     requireRange(offset, buffer.size());
     while (!buffer.empty()) {
-        const ssize_t count = TEMP_FAILURE_RETRY(
-            ::pread(descriptor_.number(), buffer.data(), buffer.size(), static_cast<off_t>(offset)));
+        const ssize_t count =
+            ::pread(descriptor_.number(), buffer.data(), buffer.size(), static_cast<off_t>(offset));
+        if (count < 0 && errno == EINTR) {
+            continue;
+        }
         checkSystemCall(count);
         if (count == 0) {
             throw cutOff();

@@ -5,7 +5,6 @@
 #include <random>
 
 #include <fcntl.h>
-#include <unistd.h>
 
 namespace oodscope {
 namespace {
@@ -26,7 +25,8 @@ PendingFile::PendingFile(std::filesystem::path target, mode_t permissions)
 
 PendingFile::~PendingFile() {
     if (!published_) {
-        ::unlink(path_.c_str());
+        std::error_code ignored;
+        std::filesystem::remove(path_, ignored);
     }
 }
 

@@ -33,7 +33,7 @@ void unpack(const ZipReader& reader, const fs::path& folder) {
         // A stored link becomes a plain file, so no later entry can leave the folder through it.
         if (target.has_filename()) {
             const Bytes contents = reader.read(entry);
-            Descriptor(target, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, DEFFILEMODE).write(contents);
+            Descriptor(target, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, 0666).write(contents);
         }
     }
 }

@@ -1,9 +1,10 @@
 #include "train/kept_memory.h"
 
-#include <malloc.h>
-
 #include <limits>
 #include <mutex>
+
+#ifdef __GLIBC__
+#include <malloc.h>
 
 namespace oodscope {
 namespace {
@@ -33,3 +34,8 @@ KeptMemory::~KeptMemory() {
 }
 
 } // namespace oodscope
+#else
+// Other allocators have no such settings.
+oodscope::KeptMemory::KeptMemory() = default;
+oodscope::KeptMemory::~KeptMemory() = default;
+#endif
