@@ -12,6 +12,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/packaging/cmake)
 include(Dependencies)
+include(Sanitizers)
 include(Modules)
 
 add_subdirectory(engine)
@@ -23,6 +24,7 @@ endif()
 add_subdirectory(resources)
 add_subdirectory(ui)
 add_subdirectory(app)
+add_subdirectory(packaging)
 
 enable_testing()
 add_subdirectory(tests)

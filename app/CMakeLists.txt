@@ -6,7 +6,7 @@ function(oodscope_program name)
     oodscope_link(${name} app USES ${arg_USES} LIBRARIES ${arg_LIBRARIES})
 endfunction()
 
-oodscope_program(oodscope SOURCES window_main.cpp USES ui LIBRARIES Qt6::Core Qt6::Widgets)
+oodscope_program(oodscope SOURCES window_main.cpp USES core ui LIBRARIES Qt6::Core Qt6::Widgets CLI11::CLI11)
 
 file(GLOB cliSources CONFIGURE_DEPENDS cli/*.cpp cli/*.h)
 oodscope_program(oodscope-cli SOURCES ${cliSources} USES core pipeline resources LIBRARIES CLI11::CLI11)

@@ -1,78 +1,77 @@
+#include "app/window_arguments.h"
+#include "core/error.h"
 #include "ui/lessons/teaching_menu.h"
 #include "ui/main_window.h"
 #include "ui/theme/theme.h"
 
 #include <QAction>
 #include <QApplication>
-#include <QCommandLineParser>
-#include <QFile>
 
 namespace {
 
-oodscope::Lesson lessonNamed(const QString& name) {
+constexpr int wrongCall = 2;
+
+oodscope::Lesson lessonNamed(const std::string& name) {
     bool isNumber = false;
-    const std::size_t number = name.toUInt(&isNumber);
+    const std::size_t number = QString::fromStdString(name).toUInt(&isNumber);
     if (!isNumber) {
-        return oodscope::readLesson(QFile(name).filesystemFileName());
+        return oodscope::readLesson(name);
     }
     const std::vector<oodscope::Lesson> lessons = oodscope::builtInLessons();
     if (number < 1 || number > lessons.size()) {
-        throw std::runtime_error("The lessons are numbered from 1 to " + std::to_string(lessons.size()) +
-                                 ".");
+        throw oodscope::InputError("The lessons are numbered from 1 to " + std::to_string(lessons.size()) +
+                                   ".");
     }
     return lessons[number - 1];
+}
+
+/// Without one, Qt aborts and advises installing the program again.
+void requireDisplay() {
+#if defined(Q_OS_UNIX) && !defined(Q_OS_DARWIN)
+    if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                            qEnvironmentVariableIsEmpty)) {
+        throw oodscope::InputError("There is no display to open the window on. See oodscope-cli --help.");
+    }
+#endif
+}
+
+int showWindow(const oodscope::WindowArguments& arguments, char** argv) {
+    const auto lesson = arguments.lesson ? std::optional(lessonNamed(*arguments.lesson)) : std::nullopt;
+    requireDisplay();
+    int onlyItsName = 1;
+    QApplication application(onlyItsName, argv);
+    QApplication::setOrganizationName("oodscope");
+    QApplication::setApplicationName("oodscope");
+    QApplication::setDesktopFileName("org.oodscope.oodscope");
+    oodscope::installTheme(application);
+
+    oodscope::MainWindow window;
+    window.show();
+    window.findChild<QAction*>("present")->setChecked(arguments.presents);
+    if (lesson) {
+        window.startLesson(*lesson);
+    } else if (arguments.opensDemo) {
+        window.openDemo();
+    }
+    if (!arguments.paths.empty()) {
+        window.openPaths(arguments.paths);
+    }
+    return QApplication::exec();
 }
 
 } // namespace
 
 int main(int argc, char** argv) {
-    QApplication application(argc, argv);
-    QApplication::setOrganizationName("oodscope");
-    QApplication::setApplicationName("oodscope");
-    QApplication::setApplicationVersion(OODSCOPE_VERSION);
-
-    QCommandLineParser parser;
-    parser.setApplicationDescription("See which images a model does not know.");
-    parser.addHelpOption();
-    parser.addVersionOption();
-    const QCommandLineOption demo("demo", "Open the embedded demo.");
-    const QCommandLineOption lesson("lesson", "Start a built-in lesson by its number, or one from a file.",
-                                    "N|FILE");
-    const QCommandLineOption present("present", "Start in presentation mode.");
-    parser.addOptions({demo, lesson, present});
-    parser.addPositionalArgument(
-        "paths", "A model, folders, images and labels, as if dropped. A model may be hf:owner/name.",
-        "[MODEL] [FOLDER...] [IMAGE...]");
-    parser.process(application);
-
-    std::optional<oodscope::Lesson> chosenLesson;
     try {
-        if (parser.isSet(lesson) && !parser.positionalArguments().isEmpty()) {
-            throw std::runtime_error("A lesson runs on the demo. Leave out the model and the folders.");
+        oodscope::WindowArguments arguments;
+        try {
+            arguments.parse(argc, argv);
+        } catch (const CLI::ParseError& answer) {
+            return arguments.exit(answer) == 0 ? 0 : wrongCall;
         }
-        if (parser.isSet(lesson)) {
-            chosenLesson = lessonNamed(parser.value(lesson));
-        }
+        return showWindow(arguments, argv);
     } catch (const std::exception& error) {
         std::fprintf(stderr, "oodscope: %s\n", error.what());
-        return 2;
+        return dynamic_cast<const oodscope::InputError*>(&error) != nullptr ? wrongCall : 1;
     }
-
-    oodscope::installTheme(application);
-    oodscope::MainWindow window;
-    window.show();
-    window.findChild<QAction*>("present")->setChecked(parser.isSet(present));
-    if (chosenLesson) {
-        window.startLesson(*chosenLesson);
-    } else if (parser.isSet(demo)) {
-        window.openDemo();
-    }
-    std::vector<std::filesystem::path> paths;
-    for (const QString& argument : parser.positionalArguments()) {
-        paths.push_back(QFile(argument).filesystemFileName());
-    }
-    if (!paths.empty()) {
-        window.openPaths(paths);
-    }
-    return QApplication::exec();
 }

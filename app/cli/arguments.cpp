@@ -1,3 +1,4 @@
+#include "app/cli/completion_command.h"
 #include "app/cli/flags.h"
 #include "pipeline/demo_models.h"
 #include "pipeline/paths.h"
@@ -151,6 +152,7 @@ Command parseCommandLine(int argc, char** argv) {
     addMergeCommand(app, chosen);
     addTrainCommand(app, chosen);
     addCorruptionCommands(app, chosen);
+    addCompletionCommand(app, chosen);
 
     try {
         app.parse(argc, argv);

@@ -5,6 +5,9 @@ function(oodscope_compile_settings target)
     # Designated initialisers leave fields at their defaults on purpose.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
     set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${OODSCOPE_WERROR})
+    if(OODSCOPE_SANITIZE)
+        oodscope_sanitize(${target})
+    endif()
 endfunction()
 
 # oodscope_module(NAME [FOLDER dir] [EXCLUDE regex] [USES module…] [LIBRARIES target…])
