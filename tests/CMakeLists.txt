@@ -1,5 +1,6 @@
 # One binary for each folder, built only by the `tests` target.
 add_custom_target(tests)
+set(OODSCOPE_TEST_SECONDS 600 CACHE STRING "How long each binary of tests may take")
 
 add_library(test_support STATIC EXCLUDE_FROM_ALL support/test_main.cpp support/test_support.cpp)
 oodscope_compile_settings(test_support)
@@ -15,12 +16,12 @@ function(oodscope_test name folder)
     add_dependencies(tests test_${name})
     add_test(NAME ${name} COMMAND test_${name})
     # Two threads on any machine, so that a run lasts long enough to be cancelled.
-    set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT OMP_NUM_THREADS=2)
+    set_tests_properties(${name} PROPERTIES TIMEOUT ${OODSCOPE_TEST_SECONDS} ENVIRONMENT OMP_NUM_THREADS=2)
 endfunction()
 
 oodscope_test(core engine/core oodscope_core)
 oodscope_test(formats engine/formats oodscope_formats zip::zip)
-oodscope_test(fuzz fuzz oodscope_formats)
+oodscope_test(fuzz fuzz oodscope_formats oodscope_store)
 target_compile_definitions(test_fuzz PRIVATE OODSCOPE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 oodscope_test(metrics engine/metrics oodscope_metrics)
 oodscope_test(images engine/images oodscope_images opencv_core opencv_imgcodecs)
@@ -35,8 +36,20 @@ oodscope_test(store engine/store oodscope_store)
 oodscope_test(pipeline engine/pipeline oodscope_pipeline oodscope_resources LibTorch::LibTorch)
 oodscope_test(ui ui oodscope_ui qcustomplot)
 oodscope_test(app app oodscope_pipeline)
-add_dependencies(test_app oodscope-cli)
-target_compile_definitions(test_app PRIVATE OODSCOPE_CLI="$<TARGET_FILE:oodscope-cli>")
+add_dependencies(test_app oodscope oodscope-cli)
+add_dependencies(test_ui oodscope-cli)
+set(cli OODSCOPE_CLI="$<TARGET_FILE:oodscope-cli>")
+target_compile_definitions(test_app PRIVATE ${cli})
+set_source_files_properties(ui/random_actions_test.cpp PROPERTIES COMPILE_DEFINITIONS ${cli} SKIP_PRECOMPILE_HEADERS ON)
+
+# The suites that start, feed and stop threads, for ThreadSanitizer. It cannot see Qt's locks, so none has a window.
+if(OODSCOPE_SANITIZE STREQUAL thread)
+    oodscope_test(threads none oodscope_pipeline oodscope_resources LibTorch::LibTorch)
+    foreach(suite images/budget model/halving_batches store/output_cache pipeline/session pipeline/faults
+            pipeline/score_board pipeline/workspace pipeline/lab pipeline/shift pipeline/audit)
+        target_sources(test_threads PRIVATE engine/${suite}_test.cpp)
+    endforeach()
+endif()
 
 # Programs that measure, built only when they are run or linted.
 add_custom_target(tools DEPENDS oodscope-device-check)
@@ -54,5 +67,7 @@ foreach(source IN LISTS benches)
     string(REPLACE _ - name ${name})
     oodscope_tool(${name} ${source} oodscope_ui Qt6::Widgets)
 endforeach()
+oodscope_tool(screenshots ../screenshots/screenshots.cpp oodscope_ui test_support)
+target_sources(oodscope-screenshots PRIVATE ui/window_driver.cpp)
 oodscope_tool(model-probe model_probe.cpp oodscope_model_files)
 oodscope_tool(model-outputs model_outputs.cpp oodscope_model_files oodscope_images)

@@ -12,7 +12,7 @@ build_fuzzer() { # CHECKOUT
 run_fuzzer() { # CHECKOUT SECONDS [TARGET…]
     local build=$1/build/fuzz seconds=$2 target targets=("${@:3}")
     [[ $seconds =~ ^[1-9][0-9]*$ ]] || die "give the seconds for each target as a whole number"
-    ((${#targets[@]} > 0)) || targets=(checkpoint safetensors labels classes threshold threshold-arrays)
+    ((${#targets[@]} > 0)) || targets=(checkpoint safetensors labels classes threshold threshold-arrays workspace)
     for target in "${targets[@]}"; do
         mkdir -p "$build/$target"
         (cd "$build/$target" && ../oodscope-fuzz corpus "-max_total_time=$seconds" -timeout=5 \

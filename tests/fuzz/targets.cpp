@@ -2,11 +2,13 @@
 
 #include "core/check_images.h"
 #include "formats/class_file.h"
+#include "formats/file_fault.h"
 #include "formats/label_file.h"
 #include "formats/model_file.h"
 #include "formats/sha256.h"
 #include "formats/threshold/reader.h"
 #include "formats/user_text.h"
+#include "store/workspace_file.h"
 
 #include <algorithm>
 #include <cmath>
@@ -82,6 +84,17 @@ void readThresholdArrays(const fs::path& file) {
     checkArrays(rule);
 }
 
+void readWorkspace(const fs::path& file) {
+    namingFile(file, [&] {
+        WorkspaceFile workspace(file, false);
+        const StoredSetup stored = workspace.readSetup();
+        for (const SetSetup& set : stored.setup.sets) {
+            require(set.images->stamps.size() == set.images->size(), "a stamp for each path");
+        }
+        workspace.marks();
+    });
+}
+
 } // namespace
 
 std::span<const Target> targets() {
@@ -91,7 +104,8 @@ std::span<const Target> targets() {
         {"labels", "labels", {".csv", ".txt"}, readLabels},
         {"classes", "classes", {".json", ".txt"}, readClasses},
         {"threshold", thresholdFolder, {".json"}, readThreshold},
-        {"threshold-arrays", thresholdFolder, {".safetensors"}, readThresholdArrays}};
+        {"threshold-arrays", thresholdFolder, {".safetensors"}, readThresholdArrays},
+        {"workspace", "workspaces", {".oodscope"}, readWorkspace}};
     return all;
 }
 

@@ -1,5 +1,8 @@
+#include "core/error.h"
 #include "pipeline/lessons/lesson.h"
 #include "tests/support/test_support.h"
+
+#include <random>
 
 using namespace oodscope;
 using namespace oodscope::test;
@@ -67,6 +70,30 @@ private slots:
         VERIFY_CONTAINS(messageOf([] { parseLesson("", "a"); }), "is not a lesson");
         VERIFY_CONTAINS(messageOf([] { parseLesson("oodscope lesson 2\n## a", "a"); }), "another version");
         VERIFY_CONTAINS(messageOf([] { readLesson("/nowhere/a.lesson"); }), "cannot be read");
+    }
+
+    // The parser needs the score registry, and so LibTorch, which the fuzzer is built without.
+    void mutantsOfTheBuiltInLessonsAreReadOrRefused() {
+        std::mt19937 random(0);
+        int read = 0;
+        int refused = 0;
+        for (const auto& file : std::filesystem::directory_iterator(fixture("../../resources/lessons"))) {
+            const std::string whole = readFile(file);
+            for (int round = 0; round < 1000; ++round) {
+                std::string text = whole;
+                const std::string piece = round % 2 == 0 ? whole.substr(random() % whole.size(), random() % 9)
+                                                         : std::string(1, static_cast<char>(random()));
+                const std::size_t at = random() % text.size();
+                text.replace(at, round % 10 == 0 ? std::string::npos : random() % 9, piece);
+                try {
+                    QVERIFY(!parseLesson(text, "mutant").steps.empty());
+                    ++read;
+                } catch (const InputError&) {
+                    ++refused;
+                }
+            }
+        }
+        QVERIFY(read > 0 && refused > 0);
     }
 
     void aClaimHoldsOnlyIfItIsTrue() {
