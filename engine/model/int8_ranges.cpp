@@ -17,7 +17,6 @@ struct Nature {
     bool isSigned = true;
     bool isOnePixel = false;
     std::int64_t channelsAsBytes = 0; ///< 0 when no int8 layer reads it.
-    bool isReadAsFloats = false;
 };
 
 bool neverGivesNegatives(Activation activation) {
@@ -43,13 +42,8 @@ std::vector<Nature> naturesOf(const NativeModel& model) {
         const std::vector<Slot> inputs = inputsOf(layer);
         Nature& first = natures[inputs.front()];
         const auto* convolution = std::get_if<Convolution>(&layer);
-        const bool takesBytes =
-            convolution != nullptr && isDense(*convolution) && inputs.front() != 0 && !first.isOnePixel;
-        if (takesBytes) {
+        if (convolution != nullptr && isDense(*convolution) && inputs.front() != 0 && !first.isOnePixel) {
             first.channelsAsBytes = model.weights.at(convolution->weight()).size(1);
-        }
-        for (const Slot input : std::span(inputs).subspan(takesBytes ? 1 : 0)) {
-            natures[input].isReadAsFloats = true;
         }
         const bool hasSignedInput =
             std::ranges::any_of(inputs, [&](Slot slot) { return natures[slot].isSigned; });
@@ -60,11 +54,10 @@ std::vector<Nature> naturesOf(const NativeModel& model) {
 }
 
 /// Between a channel's own peak and that of the whole value. One range for all would leave a quiet channel
-/// few levels; its own alone would clip it on images unlike the sample, and outliers are just those.
+/// few levels; with its own, one that the sample never woke would leave all others few when it does wake.
 at::Tensor reachOf(const at::Tensor& peaks) {
-    const at::Tensor highest = peaks.max().clamp_min(1e-12);
-    constexpr double ownWeight = 0.4;
-    return peaks.div(highest).clamp_min(0.01).pow(ownWeight).mul(highest);
+    constexpr double ownWeight = 0.6;
+    return peaks.div(peaks.max().clamp_min(1e-12)).clamp_min(0.01).pow(ownWeight);
 }
 
 } // namespace
@@ -112,8 +105,7 @@ ByteCodings codingsFrom(const NativeModel& folded, std::span<const float> ranges
     for (Slot slot = 0; slot < natures.size(); ++slot) {
         if (const Nature& nature = natures[slot]; nature.channelsAsBytes > 0) {
             const at::Tensor own = table.narrow(1, first, nature.channelsAsBytes);
-            codings[slot] = {reachOf(own[0]).div(nature.isSigned ? 127 : 255), own[1], nature.isSigned,
-                             !nature.isReadAsFloats};
+            codings[slot] = {reachOf(own[0]), own[1], nature.isSigned};
             first += nature.channelsAsBytes;
         }
     }

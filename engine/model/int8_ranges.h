@@ -10,10 +10,11 @@
 namespace oodscope {
 
 struct ByteCoding {
-    at::Tensor step; ///< For each channel: what one level stands for.
+    /// For each channel: how far its levels reach, beside the others'. Each image then gets the one factor
+    /// that just fits it in, so that nothing is clipped, however unlike the sample it is.
+    at::Tensor reach;
     at::Tensor mean;
     bool isSigned = false;
-    bool isReadOnlyAsBytes = false;
 };
 
 using ByteCodings = std::map<Slot, ByteCoding>;

@@ -209,6 +209,7 @@ if __name__ == "__main__":
     given = parser.parse_intermixed_args()
     if unknown := set(given.rows) - set(ROWS):
         parser.error(f"there is no row {unknown.pop()}; there are {', '.join(ROWS)}")
+    peer_loops.keep_freed_memory()
     torch.multiprocessing.set_start_method("fork")
     torch.backends.cudnn.allow_tf32 = False
     torch.backends.cudnn.benchmark = True

@@ -1,5 +1,6 @@
 """The loops that oodscope is timed against. Each has settings, of which `best_settings` finds the fastest."""
 
+import ctypes
 import os
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +13,13 @@ from pytorch_ood.detector import EnergyBased
 
 CORES = len(os.sched_getaffinity(0))
 LAYOUTS = {"channels-last": torch.channels_last, "contiguous": torch.contiguous_format}
+
+
+def keep_freed_memory():
+    """Or else PyTorch and Pillow spend up to half their time in page faults, by the luck of glibc's thresholds."""
+    trim_threshold, mmap_max = -1, -4
+    ctypes.CDLL(None).mallopt(trim_threshold, 2**31 - 1)
+    ctypes.CDLL(None).mallopt(mmap_max, 0)
 
 
 def batch_sizes(side, device):

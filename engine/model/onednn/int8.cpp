@@ -3,6 +3,7 @@
 #include "core/wide_vectors.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 
@@ -12,10 +13,6 @@ namespace {
 using dnnl::memory;
 
 constexpr float mostLevel = 127;
-
-memory::desc descAs(const ByteCoding& coding, const memory::dims& dims) {
-    return {dims, coding.isSigned ? memory::data_type::s8 : memory::data_type::u8, memory::format_tag::nhwc};
-}
 
 struct CodedKernel {
     at::Tensor levels;
@@ -53,33 +50,47 @@ at::Tensor rounded(const at::Tensor& exact) {
     return levels;
 }
 
-/// The input's steps are multiplied into the kernel, which then gets one step for each output.
+/// The channels' reaches are multiplied into the kernel, which then gets one step for each output.
 CodedKernel coded(const at::Tensor& kernel, const at::Tensor& bias, const ByteCoding& input) {
-    const at::Tensor perLevel = kernel.mul(input.step.view({1, -1, 1, 1}));
+    const at::Tensor perLevel = kernel.mul(input.reach.view({1, -1, 1, 1}));
     const at::Tensor scale = perLevel.abs().amax({1, 2, 3}, /*keepdim=*/true).div(mostLevel).clamp_min(1e-30);
     const at::Tensor exact = perLevel.div(scale).contiguous();
     const at::Tensor levels = rounded(exact);
     // Rounding a kernel shifts the mean of its output (Nagel et al., ICCV 2019), and the bias takes that
     // back.
     const at::Tensor lost =
-        exact.sub(levels).mul(input.mean.div(input.step).view({1, -1, 1, 1})).sum({1, 2, 3});
+        exact.sub(levels).mul(input.mean.div(input.reach).view({1, -1, 1, 1})).sum({1, 2, 3});
     return {levels.to(at::kChar).contiguous(), scale.flatten(), bias.add(lost.mul(scale.flatten()))};
 }
 
-OODSCOPE_WIDE_VECTORS void toBytes(const float* __restrict values, std::int64_t pixels,
-                                   const float* __restrict factors, std::int64_t channels, bool isSigned,
-                                   std::uint8_t* __restrict bytes) {
-    // Adding this rounds to the nearest whole number, and leaves it in the lowest bits.
-    constexpr float rounder = 0x1.8p23F;
-    const std::int32_t least = std::bit_cast<std::int32_t>(rounder + (isSigned ? -128.0F : 0.0F));
-    const std::int32_t most = least + 255;
-    for (std::int64_t pixel = 0; pixel < pixels; ++pixel, values += channels, bytes += channels) {
-#pragma omp simd
-        for (std::int64_t channel = 0; channel < channels; ++channel) {
-            const auto level = std::bit_cast<std::int32_t>(values[channel] * factors[channel] + rounder);
-            bytes[channel] = static_cast<std::uint8_t>(std::min(std::max(level, least), most));
+/// One image. Gives what a level stands for.
+OODSCOPE_WIDE_VECTORS float toBytes(const float* __restrict values, std::int64_t length,
+                                    const float* __restrict factors, std::int64_t period, float highestLevel,
+                                    std::uint8_t* __restrict bytes) {
+    // Magnitudes have the order of their bits, whose maximum vectorises as one of floats would not.
+    auto peak = std::bit_cast<std::int32_t>(1e-20F);
+    for (std::int64_t first = 0; first < length; first += period) {
+        const std::int64_t count = std::min(period, length - first);
+#pragma omp simd reduction(max : peak)
+        for (std::int64_t index = 0; index < count; ++index) {
+            const auto magnitude =
+                std::bit_cast<std::int32_t>(std::abs(values[first + index] * factors[index]));
+            peak = magnitude > peak ? magnitude : peak;
         }
     }
+    const float step = std::bit_cast<float>(peak) / highestLevel;
+    const float perStep = 1 / step;
+    // Adding this rounds to the nearest whole number, and leaves it in the lowest bits.
+    constexpr float rounder = 0x1.8p23F;
+    for (std::int64_t first = 0; first < length; first += period) {
+        const std::int64_t count = std::min(period, length - first);
+#pragma omp simd
+        for (std::int64_t index = 0; index < count; ++index) {
+            const float level = values[first + index] * factors[index] * perStep + rounder;
+            bytes[first + index] = static_cast<std::uint8_t>(std::bit_cast<std::uint32_t>(level));
+        }
+    }
+    return step;
 }
 
 } // namespace
@@ -92,43 +103,39 @@ bool hasByteProducts() {
     return includes(dnnl::cpu_isa::avx512_core_vnni) || includes(dnnl::cpu_isa::avx2_vnni);
 }
 
-bool canGiveBytes(const Convolution& layer) {
-    return !layer.add && (layer.activation == Activation::None || layer.activation == Activation::Relu);
-}
-
 Step int8Step(const Convolution& layer, const at::Tensor& kernel, const at::Tensor& bias,
-              const Window& window, const ByteTraffic& traffic, const dnnl::engine& engine) {
-    auto [levels, scale, shift] = coded(kernel, bias, traffic.input);
-    const memory::dims dims = window.output(kernel.size(0));
-    if (traffic.output) {
-        scale = scale.div(traffic.output->step);
-        shift = shift.div(traffic.output->step);
-    }
+              const Window& window, const ByteCoding& input, const dnnl::engine& engine) {
+    const auto [levels, scale, shift] = coded(kernel, bias, input);
+    Window single = window;
+    single.from[0] = 1;
     dnnl::primitive_attr attributes = fusedInto(layer);
+    attributes.set_scales_mask(DNNL_ARG_SRC, 0);
     attributes.set_scales_mask(DNNL_ARG_WEIGHTS, 1);
-    const memory::desc source = descAs(traffic.input, window.from);
+    const memory::desc source(single.from, input.isSigned ? memory::data_type::s8 : memory::data_type::u8,
+                              memory::format_tag::nhwc);
     const memory::desc stored(kernel.sizes().vec(), memory::data_type::s8, memory::format_tag::oihw);
-    const auto description = describeConvolution(
-        window, source, stored, traffic.output ? descAs(*traffic.output, dims) : descOf(dims), attributes,
-        engine);
-    Step convolve =
+    const memory::desc result = descOf(single.output(kernel.size(0)));
+    const auto description = describeConvolution(single, source, stored, result, attributes, engine);
+    const Step convolve =
         stepOf(description, {{DNNL_ARG_WEIGHTS, packed(levels, stored, description.weights_desc(), engine)},
                              {DNNL_ARG_BIAS, vectorOf(shift, engine)},
                              {DNNL_ARG_ATTR_SCALES | DNNL_ARG_WEIGHTS, vectorOf(scale, engine)}});
-    if (traffic.isInputCoded) {
-        return convolve;
-    }
 
-    constexpr std::size_t page = 4096;
-    const std::size_t codedBytes = (source.get_size() + page - 1) / page * page;
-    auto run = [=, factors = traffic.input.step.reciprocal(), isSigned = traffic.input.isSigned,
-                pixels = window.from[0] * window.from[2] *
-                         window.from[3]](const dnnl::stream& stream, std::span<float* const> sources,
-                                         float* target, std::byte* scratch) {
-        toBytes(sources.front(), pixels, factors.const_data_ptr<float>(), factors.numel(), isSigned,
-                reinterpret_cast<std::uint8_t*>(scratch));
-        auto* input = reinterpret_cast<float*>(scratch);
-        convolve.run(stream, {&input, 1}, target, scratch + codedBytes);
+    const auto length = static_cast<std::int64_t>(source.get_size());
+    const std::size_t codedBytes = inWholePages(source.get_size());
+    // Several pixels' worth, so that the loops over them are long even where channels are few.
+    const at::Tensor factors =
+        input.reach.reciprocal().repeat(std::max<std::int64_t>(1024 / input.reach.numel(), 1));
+    auto run = [=, images = window.from[0], highestLevel = input.isSigned ? 127.0F : 255.0F,
+                resultLength = result.get_size() / sizeof(float)](const dnnl::stream& stream,
+                                                                  std::span<float* const> sources,
+                                                                  float* target, std::byte* scratch) {
+        for (std::int64_t image = 0; image < images; ++image, target += resultLength) {
+            float step = toBytes(sources.front() + image * length, length, factors.const_data_ptr<float>(),
+                                 factors.numel(), highestLevel, reinterpret_cast<std::uint8_t*>(scratch));
+            convolve.run(stream, std::array{reinterpret_cast<float*>(scratch), &step}, target,
+                         scratch + codedBytes);
+        }
     };
     return {std::move(run), codedBytes + convolve.scratchBytes};
 }

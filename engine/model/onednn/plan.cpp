@@ -1,6 +1,7 @@
 #include "model/onednn/plan.h"
 
 #include "model/eager_layers.h"
+#include "model/onednn/attention.h"
 #include "model/onednn/int8.h"
 #include "model/onednn/winograd.h"
 #include "model/threads.h"
@@ -116,8 +117,25 @@ public:
             [table](Tensors inputs, at::Tensor& target) { target.copy_(tokensFrom(inputs[0], table)); });
     }
 
-    Placement operator()(const SwiGlu& layer) { return imageByImage(layer, layer.input, 2); }
-    Placement operator()(const Attention& layer) { return imageByImage(layer, layer.input, 3); }
+    /// An image at a time, since ATen's rounding could depend on its place in the batch or on its address.
+    Placement operator()(const SwiGlu& layer) {
+        memory::dims dims = dimsOf(layer.input);
+        dims[1] /= 2;
+        return inAten({layer.input}, place(dims), [layer](Tensors inputs, at::Tensor& target) {
+            constexpr std::int64_t floatsInCacheLine = 16;
+            for (std::int64_t index = 0; index < target.size(0); ++index) {
+                const at::Tensor view = inputs[0].narrow(0, index, 1);
+                const at::Tensor image = view.numel() % floatsInCacheLine == 0 ? view : view.clone();
+                target.narrow(0, index, 1).copy_(runLayer(layer, {&image, 1}, {}));
+            }
+        });
+    }
+
+    Placement operator()(const Attention& layer) {
+        const memory::dims& dims = dimsOf(layer.input);
+        return add(attentionStep(dims, layer.heads, plan_.engine), {layer.input},
+                   place({dims[0], dims[1] / 3, dims[2], dims[3]}));
+    }
 
 private:
     Placement convolve(const Convolution& layer, const at::Tensor& kernel, const at::Tensor& bias,
@@ -127,13 +145,8 @@ private:
         TORCH_CHECK(!layer.add || dimsOf(*layer.add) == dims, "a shortcut does not fit its block");
         Placement output = layer.add ? residualOf(layer) : place(dims);
         if (inInt8) {
-            ByteTraffic traffic{codings_.at(layer.input), plan_.slots[layer.input].holdsBytes};
-            const auto own = codings_.find(plan_.slots.size());
-            output.holdsBytes = own != codings_.end() && own->second.isReadOnlyAsBytes && canGiveBytes(layer);
-            if (output.holdsBytes) {
-                traffic.output = own->second;
-            }
-            return add(int8Step(layer, kernel, bias, window, traffic, plan_.engine), {layer.input}, output);
+            return add(int8Step(layer, kernel, bias, window, codings_.at(layer.input), plan_.engine),
+                       {layer.input}, output);
         }
         const KernelSource source = kernels_.ofLayer(layerIndex());
         if (!suitsWinograd(layer, kernel, window.from)) {
@@ -162,21 +175,6 @@ private:
 
     Placement pool(Slot input, dnnl::algorithm kind, const Window& window) {
         return add(poolStep(kind, window, plan_.engine), {input}, place(window.output(window.from[1])));
-    }
-
-    /// For a layer that keeps one in `narrowing` of the channels, and whose rounding in ATen could depend on
-    /// an image's place in the batch or on its address.
-    Placement imageByImage(const Layer& layer, Slot input, memory::dim narrowing) {
-        memory::dims dims = dimsOf(input);
-        dims[1] /= narrowing;
-        return inAten({input}, place(dims), [layer](Tensors inputs, at::Tensor& target) {
-            constexpr std::int64_t floatsInCacheLine = 16;
-            for (std::int64_t index = 0; index < target.size(0); ++index) {
-                const at::Tensor view = inputs[0].narrow(0, index, 1);
-                const at::Tensor image = view.numel() % floatsInCacheLine == 0 ? view : view.clone();
-                target.narrow(0, index, 1).copy_(runLayer(layer, {&image, 1}, {}));
-            }
-        });
     }
 
     Placement inAten(const std::vector<Slot>& inputs, const Placement& output,

@@ -14,7 +14,6 @@ struct OneDnnPlan {
     struct Placement {
         dnnl::memory::dims dims; ///< Images, channels, height, width.
         std::size_t buffer = 0;
-        bool holdsBytes = false;
     };
 
     struct PlacedStep {

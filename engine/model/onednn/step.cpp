@@ -36,7 +36,8 @@ dnnl::memory packed(const at::Tensor& tensor, const dnnl::memory::desc& stored,
 }
 
 Step stepOf(const dnnl::primitive_desc_base& description, std::unordered_map<int, dnnl::memory> constants) {
-    auto run = [primitive = dnnl::primitive(description.get()), constants = std::move(constants),
+    const dnnl::memory::desc oneNumber({1}, dnnl::memory::data_type::f32, dnnl::memory::format_tag::x);
+    auto run = [oneNumber, primitive = dnnl::primitive(description.get()), constants = std::move(constants),
                 from = description.src_desc(0), to = description.dst_desc(0),
                 spare = description.scratchpad_desc()](const dnnl::stream& stream,
                                                        std::span<float* const> sources, float* target,
@@ -46,6 +47,9 @@ Step stepOf(const dnnl::primitive_desc_base& description, std::unordered_map<int
         arguments[DNNL_ARG_SRC] = {from, engine, sources.front()};
         arguments[DNNL_ARG_DST] = {to, engine, target};
         arguments[DNNL_ARG_SCRATCHPAD] = {spare, engine, scratch};
+        if (sources.size() > 1) {
+            arguments[DNNL_ARG_ATTR_SCALES | DNNL_ARG_SRC] = {oneNumber, engine, sources[1]};
+        }
         // On a CPU it has finished when it returns.
         primitive.execute(stream, arguments);
     };

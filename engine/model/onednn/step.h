@@ -19,6 +19,12 @@ struct Step {
 
 const dnnl::engine& cpuEngine();
 
+/// So that what follows in a step's scratch memory is aligned.
+constexpr std::size_t inWholePages(std::size_t bytes) {
+    constexpr std::size_t page = 4096;
+    return (bytes + page - 1) / page * page;
+}
+
 /// A channels-last value, from its images, channels, height and width.
 dnnl::memory::desc descOf(const dnnl::memory::dims& dims);
 at::Tensor viewOf(float* values, const dnnl::memory::dims& dims);
@@ -30,6 +36,7 @@ dnnl::primitive_attr sharedByLanes();
 dnnl::memory packed(const at::Tensor& tensor, const dnnl::memory::desc& stored,
                     const dnnl::memory::desc& wanted, const dnnl::engine& engine);
 
+/// A second source is one number, which scales the first.
 Step stepOf(const dnnl::primitive_desc_base& description,
             std::unordered_map<int, dnnl::memory> constants = {});
 
