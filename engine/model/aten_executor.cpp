@@ -3,17 +3,23 @@
 #include "model/gpu_queue.h"
 #include "model/normaliser.h"
 
+#include <ATen/DeviceAccelerator.h>
 #include <ATen/ops/zeros.h>
 #include <c10/core/InferenceMode.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace oodscope {
 namespace {
 
-std::size_t gpuBatchSize(PixelSize size) {
-    constexpr std::size_t pixelsInBatch = std::size_t{32} * 224 * 224;
-    return std::clamp<std::size_t>(pixelsInBatch / size.area(), 1, 256);
+/// Two images of 224 px for each GiB, which is a small share of it for a ResNet-50. It goes by all the memory
+/// and not by what is free, so that one GPU always rounds alike. Beyond 64, lanes would only wait longer to
+/// be filled.
+std::size_t gpuBatchSize(PixelSize size, c10::Device device) {
+    const std::size_t gibibytes = at::accelerator::getMemoryInfo(device.index()).second >> 30;
+    const std::size_t at224 = std::clamp<std::size_t>(std::bit_ceil(2 * gibibytes), 8, 64);
+    return std::clamp<std::size_t>(at224 * 224 * 224 / size.area(), 1, 8 * at224);
 }
 
 class AtenExecutor final : public Executor {
@@ -24,7 +30,7 @@ public:
         const bool onCpu = program_.device.is_cpu();
         batch_ = program_.fixedBatch > 0 ? program_.fixedBatch
                  : onCpu                 ? cpuBatchSize(size_)
-                                         : gpuBatchSize(size_);
+                                         : gpuBatchSize(size_, program_.device);
         if (!onCpu) {
             gpu_ = std::make_unique<GpuQueue>(
                 program_.device,

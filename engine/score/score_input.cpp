@@ -22,9 +22,11 @@ void ScoreInput::assign(const ImageOutputs& imageOutputs) {
     for (std::size_t k = 0; k < logits.size(); ++k) {
         runnerUp = k == predicted ? runnerUp : std::max<double>(runnerUp, logits[k]);
     }
+    probabilities.resize(logits.size());
     double rest = 0;
     for (std::size_t k = 0; k < logits.size(); ++k) {
-        rest += k == predicted ? 0 : std::exp(logits[k] - runnerUp);
+        probabilities[k] = k == predicted ? 0 : std::exp(logits[k] - runnerUp);
+        rest += probabilities[k];
     }
     const double top = logits[predicted];
     logOdds = top - runnerUp - std::log(rest);
@@ -34,11 +36,16 @@ void ScoreInput::assign(const ImageOutputs& imageOutputs) {
     logProbabilities.resize(logits.size());
     std::ranges::transform(logits, logProbabilities.begin(),
                            [&](double logit) { return logit - top + logConfidence; });
+    const double runnerUpsShare = std::exp(runnerUp - top + logConfidence);
+    for (double& probability : probabilities) {
+        probability *= runnerUpsShare;
+    }
+    probabilities[predicted] = std::exp(logConfidence);
 }
 
 double ScoreInput::confidenceAt(double temperature) const {
     if (temperature == 1) {
-        return std::exp(logProbabilities[predicted]);
+        return probabilities[predicted];
     }
     const double top = outputs.logits[predicted];
     double sum = 0;

@@ -21,6 +21,7 @@ struct ScoreInput {
     double logSumExp = 0;      ///< Over all logits.
     double logOdds = 0;        ///< log(p ÷ (1 − p)) of the predicted class.
     std::vector<double> logProbabilities;
+    std::vector<double> probabilities;
 };
 
 /// log(1 + exp(x)), without overflow or lost digits.

@@ -16,7 +16,7 @@ LAYOUTS = {"channels-last": torch.channels_last, "contiguous": torch.contiguous_
 
 
 def keep_freed_memory():
-    """Or else PyTorch and Pillow spend up to half their time in page faults, by the luck of glibc's thresholds."""
+    """Or else PyTorch and Pillow lose time to page faults, by the luck of glibc's thresholds."""
     trim_threshold, mmap_max = -1, -4
     ctypes.CDLL(None).mallopt(trim_threshold, 2**31 - 1)
     ctypes.CDLL(None).mallopt(mmap_max, 0)

@@ -91,7 +91,7 @@ ModelSettingsDialog::ModelSettingsDialog(SharedState& state, QWidget* parent)
                                {"fp32: exact", "bf16: faster, on a CUDA GPU", "int8: faster, on the CPU"},
                                static_cast<int>(state.snapshot()->setup->run->precision.format))) {
     setObjectName("modelSettings");
-    setWindowTitle("Preprocessing and device");
+    setWindowTitle("Preprocessing, device and precision");
     bgr_->setChecked(original_.bgr);
     introduce(gpu_, "gpu", "GPU number", "Which GPU, counting from 0.");
     gpu_->setPrefix("GPU ");

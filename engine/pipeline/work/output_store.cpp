@@ -11,7 +11,7 @@ namespace oodscope {
 namespace {
 
 /// Raise it with any change to decoding, resizing or a network that changes an output.
-constexpr int pipelineVersion = 2;
+constexpr int pipelineVersion = 3;
 
 /// A kill loses at most this much work, and a snapshot copies at most this many rows.
 constexpr auto longestOpen = std::chrono::seconds(10);

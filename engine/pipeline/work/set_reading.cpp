@@ -126,8 +126,7 @@ void SetResults::read(std::span<const std::uint32_t> images, const Reading& read
                 if (const std::int32_t label = view_.labelOf(index); reading.tally && label != noLabel) {
                     Answer& answer = answers[place];
                     answer.probabilities.resize(classCount_);
-                    std::ranges::transform(input.logProbabilities, answer.probabilities.begin(),
-                                           [](double log) { return std::exp(log); });
+                    std::ranges::copy(input.probabilities, answer.probabilities.begin());
                     answer.predicted = input.predicted;
                     answer.loss = -input.logProbabilities[label];
                 }

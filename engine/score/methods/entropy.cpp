@@ -1,17 +1,14 @@
 // Σ p log p: Shannon's entropy in nats, with the sign turned.
 #include "score/methods.h"
 
-#include <cmath>
+#include <numeric>
 
 namespace oodscope {
 namespace {
 
 double negativeEntropy(const ScoreInput& input, const ScoreSettings& /*settings*/) {
-    double sum = 0;
-    for (const double logProbability : input.logProbabilities) {
-        sum += std::exp(logProbability) * logProbability;
-    }
-    return sum;
+    return std::inner_product(input.probabilities.begin(), input.probabilities.end(),
+                              input.logProbabilities.begin(), 0.0);
 }
 
 } // namespace

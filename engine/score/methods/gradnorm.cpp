@@ -10,10 +10,10 @@ double gradientNorm(const ScoreInput& input, const ScoreSettings& /*settings*/) 
     for (const double feature : input.outputs.features) {
         featureSum += std::abs(feature);
     }
-    const auto classes = static_cast<double>(input.logProbabilities.size());
+    const auto classes = static_cast<double>(input.probabilities.size());
     double deviation = 0;
-    for (const double logProbability : input.logProbabilities) {
-        deviation += std::abs(classes * std::exp(logProbability) - 1);
+    for (const double probability : input.probabilities) {
+        deviation += std::abs(classes * probability - 1);
     }
     return featureSum * deviation;
 }
