@@ -112,7 +112,7 @@ class Bench:
         return some_of(self.photos, count_on_cpu, self.work) if self.device == "cpu" else self.photos
 
     def vit(self):
-        case, folder = vit_case(), self.photos_for(100)
+        case, folder = vit_case(), self.photos_for(60)
         peers = [peer_loops.eager(case, images_in(folder), self.device)]
         if self.device == "cpu":
             peers.append(
@@ -121,13 +121,13 @@ class Bench:
         self.race("vit", case, folder, peers)
 
     def torchscript(self):
-        case, folder = timm_case("resnet50"), self.photos_for(300)
+        case, folder = timm_case("resnet50"), self.photos_for(250)
         path = case.exported(self.work, "pt")
         peer = peer_loops.scripted(case, path, images_in(folder), self.device)
         self.race("torchscript", case, folder, [peer], model=path)
 
     def onnx(self):
-        case, folder = timm_case("resnet50"), self.photos_for(300)
+        case, folder = timm_case("resnet50"), self.photos_for(250)
         path = case.exported(self.work, "onnx")
         self.race(
             "onnx", case, folder, [peer_loops.runtime_from_files(case, path, images_in(folder))], model=path

@@ -22,10 +22,10 @@ def keep_freed_memory():
     ctypes.CDLL(None).mallopt(mmap_max, 0)
 
 
-def batch_sizes(side, device):
+def batch_sizes(case, device):
     if device == "cuda":
         return [128, 32, 512]
-    return [64, 16, 32, 128, 256] if side < 64 else [4, 1, 2, 8, 16]
+    return {"resnet20": [64, 16, 32, 128, 256], "vit": [2, 1, 4, 8]}.get(case.name, [4, 1, 2, 8, 16])
 
 
 def runtime_session(path, threads, spins=True):
@@ -45,9 +45,11 @@ class FromFiles:
         fewer = max(1, CORES // 2)
         self.choices = {
             "form": list(forms),
-            "batch": batch_sizes(case.side, device),
+            "batch": batch_sizes(case, device),
             "workers, threads": [[0, CORES], [fewer, fewer], [fewer, CORES], [CORES, 1], [CORES, CORES]],
         }
+        if case.name == "vit":  # Reading is a fiftieth of its work.
+            self.choices["workers, threads"] = [[0, CORES], [fewer, CORES]]
         if device == "cuda":
             self.choices["workers, threads"] = [[CORES, 1], [fewer, 1]]
         self.made = {}
@@ -67,29 +69,37 @@ class FromFiles:
         return torch.utils.data.DataLoader(dataset, settings["batch"], num_workers=workers, **options)
 
     @torch.inference_mode()
-    def rate(self, settings, seconds=None):
-        """Over all the files, or for about that long. The workers are started, and the model warm."""
-        model, tops = self.prepare(settings), []
-        detector = EnergyBased(None)
-        # Two batches first, so that the workers have started, but have read nothing ahead.
-        places = list(range(min(2 * settings["batch"], len(self.dataset))))
-        loader = self.loader(self.dataset, settings)
-        loader.batch_sampler.sampler = places
+    def trial(self, settings, seconds):
+        """The steady rate: the clock starts once what the workers read ahead is used up."""
+        model, loader = self.prepare(settings), self.loader(self.dataset, settings)
+        passed_over = min(2 * loader.num_workers + 1, len(loader) // 2)
+        began, done = time.perf_counter(), 0
+        for index, images in enumerate(loader):
+            model(images.to(self.device)).cpu()
+            done += len(images)
+            if index < passed_over:
+                began, done = time.perf_counter(), 0
+            elif index > passed_over and time.perf_counter() - began > seconds:
+                break
+        return done / (time.perf_counter() - began)
+
+    @torch.inference_mode()
+    def rate(self, settings):
+        model, loader = self.prepare(settings), self.loader(self.dataset, settings)
+        # Two batches first, so that the model is warm and the workers have started, with nothing read ahead.
+        loader.batch_sampler.sampler = range(min(2 * settings["batch"], len(self.dataset)))
         for images in loader:
-            model(images.to(self.device))
+            model(images.to(self.device)).cpu()
         loader.batch_sampler.sampler = range(len(self.dataset))
 
-        began, energies = time.perf_counter(), []
+        detector, energies, tops = EnergyBased(None), [], []
+        began = time.perf_counter()
         for images in loader:
             logits = model(images.to(self.device, non_blocking=True))
             energies.append(detector.predict_logits(logits))
             tops.append(logits.argmax(1))
-            if seconds and len(tops) == 1:  # A short trial leaves out the wait for its first batch.
-                began, first = time.perf_counter(), len(images)
-            elif seconds and len(tops) > 2 and time.perf_counter() - began > seconds:
-                break
         self.top = torch.cat(tops).tolist()
-        return (len(self.top) - (first if seconds else 0)) / (time.perf_counter() - began)
+        return len(self.top) / (time.perf_counter() - began)
 
 
 def in_layout(model, layout, device):
@@ -132,9 +142,12 @@ class BareForward:
 
     def __init__(self, case, path):
         self.path, self.side, self.sessions = path, case.side, {}
-        self.choices = {"callers, threads": [[CORES, 1], [1, CORES]], "batch": batch_sizes(case.side, "cpu")}
+        self.choices = {"callers, threads": [[CORES, 1], [1, CORES]], "batch": batch_sizes(case, "cpu")}
 
-    def rate(self, settings, seconds=3):
+    def rate(self, settings):
+        return self.trial(settings, seconds=3)
+
+    def trial(self, settings, seconds):
         callers, threads = settings["callers, threads"]
         if threads not in self.sessions:
             self.sessions = {threads: runtime_session(self.path, threads)}
@@ -156,9 +169,9 @@ class BareForward:
 def best_settings(peer, seconds):
     """One setting at a time, each with the best of those before it."""
     best = {key: values[0] for key, values in peer.choices.items()}
-    fastest = peer.rate(best, seconds)
+    fastest = peer.trial(best, seconds)
     for key, values in peer.choices.items():
         for value in values[1:]:
-            if (rate := peer.rate(best | {key: value}, seconds)) > fastest:
+            if (rate := peer.trial(best | {key: value}, seconds)) > fastest:
                 best, fastest = best | {key: value}, rate
     return best

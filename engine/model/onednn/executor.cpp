@@ -52,8 +52,7 @@ public:
     OneDnnExecutor(NativeModel folded, const Preprocessing& preprocessing, ByteCodings codings)
         : model_(std::move(folded)), codings_(std::move(codings)),
           normalise_(preprocessing, model_.network.inputChannels, c10::kCPU), size_(preprocessing.size),
-          batch_(std::getenv("Q_BATCH") ? std::atoi(std::getenv("Q_BATCH")) : cpuBatchSize(size_)),
-          plan_(model_, batch_, size_, codings_) {}
+          batch_(cpuBatchSize(size_)), plan_(model_, batch_, size_, codings_) {}
 
     std::size_t batchSize() const override { return batch_; }
     std::unique_ptr<Lane> openLane() override {
