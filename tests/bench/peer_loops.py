@@ -169,7 +169,7 @@ class BareForward:
 def best_settings(peer, seconds):
     """One setting at a time, each with the best of those before it."""
     best = {key: values[0] for key, values in peer.choices.items()}
-    fastest = peer.trial(best, seconds)
+    fastest = max(peer.trial(best, seconds) for _ in range(2))  # The first of all is cold.
     for key, values in peer.choices.items():
         for value in values[1:]:
             if (rate := peer.trial(best | {key: value}, seconds)) > fastest:
