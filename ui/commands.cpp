@@ -28,6 +28,10 @@ bool hasModel(const Snapshot& snapshot) {
     return snapshot.model.has_value();
 }
 
+bool hasBoxes(const Snapshot& snapshot) {
+    return snapshot.boxes != nullptr;
+}
+
 bool hasResults(const Snapshot& snapshot) {
     return totalCounts(snapshot).scored > 0;
 }
@@ -114,7 +118,8 @@ private:
         };
         commands_.openModel = add(menu, "openModel", "&Open model file…", QKeySequence::Open, [=] {
             askForFile(window, "Open a model",
-                       "Models (*.safetensors *.onnx *.pt *.pth *.th *.bin *.ckpt *.tar *.ts)", openModel);
+                       "Models (*.safetensors *.onnx *.pt *.pth *.th *.bin *.ckpt *.tar *.ts *.json)",
+                       openModel);
         });
         add(menu, "openModelFolder", "Open model &folder…", QKeySequence("Ctrl+Shift+O"), [=] {
             askForFolder(window, "Open a folder with a model’s configuration and weights", openModel);
@@ -168,7 +173,7 @@ private:
                         [state](Paths files) { state->addFiles(std::move(files), Role::Audit); });
         });
         add(menu, "openLabels", "Open &labels…", {}, [=] {
-            askForFile(window, "Open labels", "Label files (*.csv *.tsv *.txt)",
+            askForFile(window, "Open labels", "Label files (*.csv *.tsv *.txt *.json)",
                        [state](const auto& file) { state->session().openLabels(file); });
         });
         add(
@@ -200,7 +205,10 @@ private:
         add(menu, "exportCsv", "&Export images as CSV…", QKeySequence("Ctrl+E"), exportAs(Export::Csv),
             hasResults);
         add(menu, "exportJson", "Export figures as &JSON…", QKeySequence("Ctrl+Shift+E"),
-            exportAs(Export::Json), hasResults);
+            exportAs(Export::Json),
+            [](const Snapshot& snapshot) { return hasResults(snapshot) || hasBoxes(snapshot); });
+        add(menu, "exportBoxes", "Export boxes as CSV…", {}, exportAs(Export::Boxes), hasBoxes);
+        add(menu, "exportCoco", "Export boxes as COCO results…", {}, exportAs(Export::CocoResults), hasBoxes);
         add(menu, "exportReport", "Export audit report…", {}, exportAs(Export::Report), hasResults);
         add(menu, "exportKept", "Export list of kept files…", {}, exportAs(Export::Kept), hasResults);
         add(menu, "exportCleanCopy", "Export cleaned cop&y…", {}, exportAs(Export::CleanCopy), hasResults);

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "pipeline/audit_export.h"
+#include "pipeline/boxes/box_export.h"
 #include "pipeline/export.h"
 #include "pipeline/threshold_file.h"
 #include "ui/common/wording.h"
@@ -24,12 +25,14 @@ struct ExportKind {
 };
 
 /// In the order of Export.
-constexpr std::array<ExportKind, 6> kinds{{{"Images as CSV", "scores.csv"},
+constexpr std::array<ExportKind, 8> kinds{{{"Images as CSV", "scores.csv"},
                                            {"Figures as JSON", "scores.json"},
                                            {"The threshold", "threshold.json"},
                                            {"Audit report", "audit.html"},
                                            {"List of kept files", "kept.txt"},
-                                           {"Cleaned copy in a new folder", "cleaned"}}};
+                                           {"Cleaned copy in a new folder", "cleaned"},
+                                           {"Boxes as CSV", "boxes.csv"},
+                                           {"Boxes as COCO results", "results.json"}}};
 
 /// What the window shows, at the moment when an export is asked for.
 struct Shown {
@@ -44,6 +47,10 @@ void write(Export what, Shown shown, const std::filesystem::path& file) {
     const Snapshot& snapshot = *shown.snapshot;
     if (what == Export::Threshold) {
         exportThreshold(snapshot, shown.goal, file);
+        return;
+    }
+    if (what == Export::Boxes || what == Export::CocoResults) {
+        exportBoxes(shown.snapshot, file);
         return;
     }
     checkIsNoInput(snapshot, file);
@@ -95,7 +102,7 @@ void exportInBackground(QMainWindow* window, SharedState* state, Export what,
             window->statusBar()->clearMessage();
             state->warn("The export failed. " + *problem);
         } else {
-            const bool partial = totalCounts(*snapshot).waiting > 0;
+            const bool partial = snapshot->model && totalCounts(*snapshot).waiting > 0;
             const ScoreInfo& score = snapshot->scores[snapshot->activeScore];
             if (score.isProvisional) {
                 state->warn("In " + shownName(file) + ", Auto is provisional. " + shown(score.note));

@@ -10,7 +10,7 @@ namespace oodscope {
 
 class SharedState;
 
-enum class Export : std::uint8_t { Csv, Json, Threshold, Report, Kept, CleanCopy };
+enum class Export : std::uint8_t { Csv, Json, Threshold, Report, Kept, CleanCopy, Boxes, CocoResults };
 
 /// For a menu.
 QString titleOf(Export what);

@@ -39,7 +39,7 @@ void acceptAsCopy(QDropEvent* event) {
 bool holdsOwnWork(const SharedState& state) {
     const Snapshot& snapshot = *state.snapshot();
     const bool isDemo = demoModelOf(snapshot.model).has_value();
-    return (snapshot.model && !isDemo) || !state.workspace().file().empty() ||
+    return (snapshot.model && !isDemo) || snapshot.boxes || !state.workspace().file().empty() ||
            std::ranges::any_of(snapshot.sets,
                                [&](const SetView& set) { return !isDemo || state.isUsersFolder(set); });
 }

@@ -1,6 +1,8 @@
 #include "ui/work_area.h"
 
 #include "ui/audit/audit_page.h"
+#include "ui/boxes/box_page.h"
+#include "ui/boxes/box_state.h"
 #include "ui/browser/image_browser.h"
 #include "ui/calibration/calibration_page.h"
 #include "ui/commands.h"
@@ -59,7 +61,7 @@ QWidget* makeSidebar(SharedState& state, const Commands& commands) {
 
 WorkArea::WorkArea(SharedState& state, const Commands& commands)
     : header_(new Header(state, commands)), sidebar_(makeSidebar(state, commands)),
-      inspector_(new Inspector(state)) {
+      boxes_(new BoxState(state, this)), inspector_(new Inspector(state, makeInspectedBoxes(*boxes_))) {
     const int line = fontMetrics().height();
     sidebar_->setMinimumWidth(17 * line);
     inspector_->setMinimumWidth(18 * line);
@@ -86,18 +88,29 @@ QWidget* WorkArea::makeCentre(SharedState& state, const Commands& commands) {
     addTab(commands.tabs, "h / g", new DecompositionPage(state));
     connect(&state, &SharedState::resultsChanged, this,
             [this, &state, tab = tabs_->count() - 1, action = commands.tabs->actions().back()] {
-                action->setText(headTabTitle(*state.snapshot()));
+                const Snapshot& snapshot = *state.snapshot();
+                action->setText(snapshot.boxes ? "Boxes" : headTabTitle(snapshot));
                 tabs_->setTabText(tab, action->text());
+                if (hasBoxes_ != (snapshot.boxes != nullptr)) {
+                    hasBoxes_ = !hasBoxes_;
+                    if (hasBoxes_) {
+                        tabs_->setCurrentIndex(tab);
+                    }
+                    arrange();
+                }
             });
-    addTab(commands.tabs, "Compare", new ComparePage(state, [this, &state](ImageRef image) {
-               state.select(image);
-               inspector_->show();
-           }));
+    auto* compare = new ComparePage(state, [this, &state](ImageRef image) {
+        state.select(image);
+        inspector_->show();
+    });
+    addTab(commands.tabs, "Compare", compare);
     addTab(commands.tabs, "Audit", makeAuditPage(state));
     addTab(commands.tabs, "Map", makeMapPage(state));
     lab_ = new LabPage(state, [this] { arrange(); });
     addTab(commands.tabs, "Lab", lab_);
     addTab(commands.tabs, "Shift", new ShiftPage(state));
+    boxPage_ = new BoxPage(*boxes_, compare->compareState(), [this] { showTab("h / g"); });
+    pages_->addWidget(boxPage_);
 
     browser_ = new ImageBrowser(state, commands.asGrid, commands.asTable);
     QSplitter* rows = makeSplitter(Qt::Vertical, {pages_, browser_});
@@ -132,14 +145,17 @@ void WorkArea::showTab(const QString& name) {
 void WorkArea::arrange() {
     const QString view = tabs_->tabData(tabs_->currentIndex()).toString();
     // These are not about the images of the grid, and need its room.
-    const bool standsAlone = view == "Compare" || view == "Lab" || view == "Shift";
+    const bool showsBoxes = hasBoxes_ && (view == "h / g" || view == "Calibration");
+    const int current = showsBoxes ? pages_->indexOf(boxPage_) : tabs_->currentIndex();
+    const bool standsAlone = showsBoxes || view == "Compare" || view == "Lab" || view == "Shift";
     const bool needsGrid = view == "Images" || view == "Audit" || (view == "Lab" && lab_->wantsGrid());
     // A stack is as large as its largest page, unless the others are ignored.
     for (int page = 0; page < pages_->count(); ++page) {
-        const auto policy = page == tabs_->currentIndex() ? QSizePolicy::Preferred : QSizePolicy::Ignored;
+        const auto policy = page == current ? QSizePolicy::Preferred : QSizePolicy::Ignored;
         pages_->widget(page)->setSizePolicy(policy, policy);
     }
-    pages_->setCurrentIndex(tabs_->currentIndex());
+    boxPage_->showCalibration(view == "Calibration");
+    pages_->setCurrentIndex(current);
     pages_->setVisible(view != "Images");
     browser_->setVisible(needsGrid || !(standsAlone || isPresenting_));
     sidebar_->setVisible(!isPresenting_ && !lesson_);

@@ -10,6 +10,8 @@ class QTabBar;
 
 namespace oodscope {
 
+class BoxPage;
+class BoxState;
 struct Commands;
 class Header;
 class LabPage;
@@ -36,12 +38,15 @@ private:
 
     Header* header_;
     QWidget* sidebar_;
+    BoxState* boxes_;
     QWidget* inspector_;
     QSplitter* columns_ = nullptr;
     QTabBar* tabs_ = nullptr;
     QStackedWidget* pages_ = nullptr;
     QWidget* browser_ = nullptr;
     LabPage* lab_ = nullptr;
+    BoxPage* boxPage_ = nullptr; ///< With a detector, it stands in for two tabs' pages.
+    bool hasBoxes_ = false;
     QPointer<QWidget> lesson_;
     bool isPresenting_ = false;
 };

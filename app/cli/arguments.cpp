@@ -43,7 +43,7 @@ void addSecondModel(CLI::App& app, ModelRequest& against) {
 void addScoreOptions(CLI::App& app, ScoreCommand& score) {
     addModelOptions(app, score.model);
     CLI::Option* model = app.get_option("model")->required(false); // See findModel().
-    model->description(model->get_description() + "; or a workspace");
+    model->description(model->get_description() + "; or a workspace, or COCO results");
     addPrecision(app, "--precision", score.model.precision);
     addNoCache(app, score.model);
     const std::map<Role, std::string> help{
@@ -61,7 +61,7 @@ void addScoreOptions(CLI::App& app, ScoreCommand& score) {
     app.add_option("--dataset", score.dataset, "A folder with train, val and test: fit, id and audit")
         ->type_name("DIR")
         ->group(sets);
-    app.add_option("--labels", score.labels, "A CSV of images and labels, in place of sub-folders")
+    app.add_option("--labels", score.labels, "A CSV of images and labels, or a detector's COCO annotations")
         ->type_name("FILE")
         ->group(sets);
     app.add_flag("--accept-mapping", score.results.acceptsMapping,
@@ -102,6 +102,7 @@ void addApplyOptions(CLI::App& app, ApplyCommand& apply) {
     addNoCache(app, apply.model);
     addOutput(app, "--csv", apply.files.csv, "Write a row for each image, readable or not");
     addOutput(app, "--json", apply.files.json, "Write the folder's figures");
+    addBoxesOutput(app, apply.files);
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 
+#include "app/cli/box_results.h"
 #include "app/cli/evaluation.h"
 #include "app/cli/issues.h"
 #include "app/cli/model_summary.h"
@@ -12,6 +13,7 @@
 #include "app/cli/workspace_input.h"
 #include "core/error.h"
 #include "pipeline/audit_export.h"
+#include "pipeline/boxes/box_export.h"
 #include "pipeline/export.h"
 #include "pipeline/paths.h"
 #include "pipeline/threshold_file.h"
@@ -33,6 +35,9 @@ void writeFiles(const Findings& findings, const OutputFiles& files, const Marks&
     }
     if (!files.json.empty()) {
         exportFindings(findings, files.json);
+    }
+    if (!files.boxes.empty()) {
+        exportBoxes(findings.snapshot, files.boxes);
     }
     if (!files.threshold.empty()) {
         exportThreshold(*findings.snapshot, *findings.goal, files.threshold);
@@ -81,11 +86,19 @@ void scoreAndReport(Session& session, Session* second, const ResultOptions& opti
     std::optional<Evaluation> secondEvaluation;
     if (second != nullptr) {
         second->mirrorSets(session.snapshot());
-        secondEvaluation.emplace(*second, forSecondModel(options));
+        if (settled(*second)->model) {
+            secondEvaluation.emplace(*second, forSecondModel(options));
+        } else if (!session.snapshot()->boxes) {
+            throw InputError("--against: a results file is compared with a detector.");
+        }
     }
     Findings findings = evaluation.run();
     if (secondEvaluation) {
         findings.against = std::make_shared<const Findings>(secondEvaluation->run());
+    }
+    if (second != nullptr && findings.boxes) {
+        findings.boxes =
+            std::make_shared<const BoxFindings>(boxFindingsOn(findings.snapshot, settled(*second)));
     }
     findings.review = reviewFor(findings, options, std::move(marks));
     printFindings(std::cout, findings);
@@ -124,7 +137,12 @@ void run(const DemoCommand& command) {
 
 void run(const InfoCommand& command) {
     Session session;
-    printModelDetails(std::cout, *opened(session, command.model));
+    const SnapshotPtr snapshot = opened(session, command.model);
+    if (!snapshot->model) {
+        throw InputError(command.model.path.string() +
+                         " holds a detector's results, and no model. Give it to score, with --labels.");
+    }
+    printModelDetails(std::cout, *snapshot);
 }
 
 void run(ScoreCommand command) {
@@ -147,6 +165,10 @@ void run(ScoreCommand command) {
         openPaused(second.emplace(), std::move(against));
     }
     addSetsAndLabels(session, command);
+    if (!settled(session)->model) {
+        reportResults(session, second ? &*second : nullptr, command);
+        return;
+    }
     if (command.shard) {
         runShard(session, *command.shard, command.results.files.workspace);
         return;

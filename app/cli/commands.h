@@ -24,6 +24,7 @@ struct OutputFiles {
     std::filesystem::path kept;
     std::filesystem::path cleanCopy;
     std::filesystem::path workspace;
+    std::filesystem::path boxes;
 };
 
 struct IssueOptions {
@@ -52,6 +53,7 @@ struct ResultOptions {
     Temperature temperature; ///< Its value is yet to be found when it isFitted.
     int bins = Snapshot().bins;
     Binning binning = Binning::EqualWidth;
+    BoxSettings boxes;
     Derivations derivations;
     IssueOptions issues;
     OutputFiles files;

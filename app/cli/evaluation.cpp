@@ -32,6 +32,7 @@ Evaluation::Evaluation(Session& session, ResultOptions options)
         options_.scores.emplace_back(options_.picksBest ? allScores : "auto");
     }
     session_.chooseBins(options_.bins);
+    session_.chooseBoxSettings(options_.boxes);
     session_.chooseScoreSettings(options_.settings);
     const SnapshotPtr snapshot = settled(session_);
     checkNamedScores(*snapshot);

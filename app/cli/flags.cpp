@@ -88,6 +88,8 @@ void addInputFlags(CLI::App& app, const std::string& prefix, ModelRequest& model
     addChannels(app, prefix + "mean", input.mean, "Subtracted from pixels in 0..1");
     addChannels(app, prefix + "std", input.std, "What they are then divided by");
     app.add_flag_callback(prefix + "bgr", [&input] { input.bgr = true; }, "The model takes B, G, R");
+    addChoice(app, prefix + "box-classes", input.boxClasses, byName<BoxClasses>(boxClassesNames),
+              "How an exported detector's logits become confidences");
 }
 
 } // namespace oodscope

@@ -40,6 +40,8 @@ void addIssueFlags(CLI::App& app, ResultOptions& results);
 void addScoreFlags(CLI::App& app, ResultOptions& results);
 void addGoalFlags(CLI::App& app, ThresholdGoal& goal);
 /// Those two, and the rest.
+void addBoxFlags(CLI::App& app, BoxSettings& boxes);
+void addBoxesOutput(CLI::App& app, OutputFiles& files);
 void addResultFlags(CLI::App& app, ResultOptions& results);
 
 void addShardFlag(CLI::App& app, ScoreCommand& score);

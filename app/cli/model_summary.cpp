@@ -1,6 +1,7 @@
 #include "app/cli/model_summary.h"
 
 #include "app/cli/table.h"
+#include "core/box_inputs.h"
 #include "core/precision_trial.h"
 
 #include <format>
@@ -11,10 +12,11 @@ namespace {
 std::vector<TableRow> modelRows(const ModelInfo& model, std::string_view prefix) {
     const bool derived = model.decomposition == Decomposition::Derived;
     std::vector<TableRow> rows{
-        {"Model", std::format("{}: {}, {}, on {}", model.name, model.architecture,
-                              model.layout.classes > 0 ? std::format("{} classes", model.layout.classes)
-                                                       : "no classifier",
-                              model.device)},
+        {"Model",
+         std::format("{}: {}, {}, on {}", model.name, model.architecture,
+                     model.layout.namedClasses() > 0 ? std::format("{} classes", model.layout.namedClasses())
+                                                     : "no classifier",
+                     model.device)},
         {"Head", model.head + (derived ? "; h and g are derived, not trained" : "")},
         {"Input", describe(model.preprocessing)}};
     if (!model.precision.isExact()) {
@@ -48,8 +50,9 @@ void printModelDetails(std::ostream& stream, const Snapshot& snapshot) {
     }
     constexpr std::size_t namesShown = 10;
     std::string classes;
-    for (std::size_t index = 0; index < std::min(namesShown, model.layout.classes); ++index) {
-        classes += (index > 0 ? ", " : "") + (*snapshot.classNames)[index];
+    for (std::size_t index = 0; index < std::min(namesShown, model.layout.namedClasses()); ++index) {
+        classes += (index > 0 ? ", " : "") +
+                   (snapshot.boxes ? snapshot.boxes->classNames : *snapshot.classNames)[index];
     }
     std::vector<TableRow> rows = modelRows(model, "--");
     rows.insert(
@@ -57,7 +60,8 @@ void printModelDetails(std::ostream& stream, const Snapshot& snapshot) {
         {{"Format", model.format},
          {"Parameters", std::to_string(model.parameters)},
          {"Features", model.layout.features > 0 ? std::to_string(model.layout.features) : "not found"},
-         {"Classes", classes.empty() ? "none" : classes + (model.layout.classes > namesShown ? ", ..." : "")},
+         {"Classes",
+          classes.empty() ? "none" : classes + (model.layout.namedClasses() > namesShown ? ", ..." : "")},
          {"Scores", scores},
          {"Hash", model.hash}});
     printTable(stream, rows, 2);

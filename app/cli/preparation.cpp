@@ -3,6 +3,7 @@
 #include "app/cli/waiting.h"
 #include "core/error.h"
 #include "pipeline/audit_export.h"
+#include "pipeline/boxes/box_export.h"
 #include "pipeline/threshold.h"
 
 #include <numeric>
@@ -94,11 +95,12 @@ void checkIdCount(Snapshot snapshot, const ThresholdGoal& goal) {
 } // namespace
 
 void checkFiles(const OutputFiles& outputs, std::initializer_list<fs::path> inputs) {
-    const std::array<std::pair<std::string, fs::path>, 6> written{{{"--csv", outputs.csv},
+    const std::array<std::pair<std::string, fs::path>, 7> written{{{"--csv", outputs.csv},
                                                                    {"--json", outputs.json},
                                                                    {"--export-threshold", outputs.threshold},
                                                                    {"--report", outputs.report},
                                                                    {"--kept", outputs.kept},
+                                                                   {"--boxes", outputs.boxes},
                                                                    {"--save", outputs.workspace}}};
     for (const auto& [flag, file] : written) {
         for (const auto& [otherFlag, other] : written) {
@@ -118,6 +120,9 @@ void checkFiles(const OutputFiles& outputs, std::initializer_list<fs::path> inpu
 void checkFilesAgainst(const Snapshot& snapshot, const OutputFiles& outputs) {
     for (const fs::path& file : {outputs.csv, outputs.json, outputs.report, outputs.kept}) {
         checkIsNoInput(snapshot, file);
+    }
+    if (!outputs.boxes.empty()) {
+        checkBoxesFile(snapshot, outputs.boxes);
     }
     if (!outputs.cleanCopy.empty()) {
         checkCleanCopyFolder(snapshot, outputs.cleanCopy);
@@ -148,7 +153,8 @@ void checkSetsSuffice(const Snapshot& snapshot, const ResultOptions& options) {
     };
     const char* labels =
         snapshot.model->layout.classes == 0
-            ? "a classifier, and this model gives only features."
+            ? (snapshot.boxes ? "a classifier. A detector's boxes have --calibrator."
+                              : "a classifier, and this model gives only features.")
             : "labelled ID images. Give --id a folder with a sub-folder for each class, or give --labels.";
     const bool mayHaveLabels = hasLabelledId(snapshot) || options.acceptsMapping;
     const char* bothSides = "ID images and outliers. Give --id, and --ood, --hold-out or --stand-ins.";
@@ -158,6 +164,10 @@ void checkSetsSuffice(const Snapshot& snapshot, const ResultOptions& options) {
     need(options.temperature.isFitted, mayHaveLabels, "--temperature fit", labels);
     need(std::holds_alternative<CapError>(options.goal), mayHaveLabels, "--max-error", labels);
     need(std::holds_alternative<LeastCost>(options.goal), hasBothSides, "--outlier-rate", bothSides);
+    need(options.boxes != BoxSettings(), snapshot.boxes != nullptr, "A setting for boxes", "a detector.");
+    need(options.temperature.value != 1, !snapshot.boxes, "--temperature", labels);
+    need(options.boxes.calibrator != CalibratorKind::None, snapshot.boxes && snapshot.boxes->labels,
+         "--calibrator", "COCO annotations. Give --labels.");
     need(options.picksBest, hasBothSides, "--pick-best", bothSides);
     if (!options.files.threshold.empty() && isQuickToChoose(options.goal)) {
         checkIdCount(snapshot, options.goal);

@@ -2,6 +2,7 @@
 
 #include "app/cli/table.h"
 #include "app/cli/waiting.h"
+#include "core/box_inputs.h"
 #include "core/error.h"
 #include "pipeline/paths.h"
 
@@ -27,13 +28,34 @@ void addDataset(Session& session, const fs::path& root) {
     }
 }
 
+void checkAnnotationsMatch(const BoxInputs& boxes) {
+    if (!boxes.labels) {
+        throw InputError("--labels: a detector takes COCO annotations.");
+    }
+    const auto& sets = boxes.labels->sets;
+    const auto hasNone = [](const auto& set) { return std::ranges::max(set.second.images) == noLabel; };
+    if (!sets.empty() && std::ranges::all_of(sets, hasNone)) {
+        throw InputError("--labels: " + sets.begin()->second.notes.front());
+    }
+    if (std::ranges::max(boxes.labels->classOfCategory) == noLabel) {
+        throw InputError("--labels: " + boxes.labels->notes.front());
+    }
+}
+
 void checkLabelsMatch(const Snapshot& snapshot) {
+    if (snapshot.boxes) {
+        checkAnnotationsMatch(*snapshot.boxes);
+        return;
+    }
     if (std::ranges::any_of(snapshot.sets, [](const SetView& set) { return set.fileLabels != nullptr; })) {
         return;
     }
     std::string message =
         "--labels: no row names an image outside the ood sets. A row's path must be the end of "
         "its image's path.";
+    for (const std::string& note : snapshot.model->notes) {
+        message = note.ends_with("only a detector can use.") ? "--labels: " + note : message;
+    }
     for (const SetView& set : snapshot.sets) {
         for (const std::string& note : set.notes) {
             message += note.starts_with("Rows of") ? " " + note : "";
@@ -62,7 +84,7 @@ void addPaths(Session& session, const std::vector<fs::path>& paths, Role role) {
 void addSetsAndLabels(Session& session, const ScoreCommand& command) {
     const bool hasPaths =
         std::ranges::any_of(command.paths, [](const auto& given) { return !given.second.empty(); });
-    if (!hasPaths && command.dataset.empty() && settled(session)->sets.empty()) {
+    if (!hasPaths && command.dataset.empty() && settled(session)->sets.empty() && settled(session)->model) {
         throw InputError("Give images with --id, --ood, --audit, --fit or --dataset.");
     }
     if (!command.dataset.empty()) {

@@ -8,7 +8,6 @@
 #include "app/cli/table.h"
 #include "app/cli/waiting.h"
 #include "core/error.h"
-#include "pipeline/lab/lab.h"
 #include "pipeline/shift/shift_run.h"
 #include "pipeline/threshold.h"
 
@@ -36,8 +35,7 @@ void addShiftOptions(CLI::App& app, ShiftCommand& shift) {
             ->allow_extra_args(false)
             ->type_name("DIR");
     }
-    app.add_option("--labels", score.labels, "A CSV of images and labels, in place of sub-folders")
-        ->type_name("FILE");
+    app.add_option("--labels", score.labels, "As for score")->type_name("FILE");
     app.add_option("--set", shift.set, "The set to corrupt [the first id set, or else the first audit set]")
         ->type_name("NAME");
     const auto kinds = byName<CorruptionKind>(corruptionNames);
@@ -54,6 +52,7 @@ void addShiftOptions(CLI::App& app, ShiftCommand& shift) {
     app.add_option("--seed", shift.request.seed, "Fixes the corruptions' chance")->capture_default_str();
     app.add_option("--bins", score.results.bins, "Bins for ECE")->capture_default_str();
     addOutput(app, "--json", shift.json, "Write every figure for each kind and severity");
+    addBoxFlags(*app.add_option_group("A detector's boxes"), score.results.boxes);
     addScoreFlags(*app.add_option_group("Scores"), score.results);
     addGoalFlags(*app.add_option_group("The threshold's goal"), score.results.goal);
 }
@@ -78,19 +77,30 @@ void printMeans(const ShiftFindings& findings) {
     const auto fixed = [](std::optional<double> value) {
         return value ? std::format("{:.4f}", *value) : "-";
     };
-    std::vector<TableRow> rows{
-        {"Severity", "Accuracy", "Confidence", "ECE", "Floor", "Rejected", "Right if accepted"}};
+    std::vector<TableRow> rows{{"Severity", findings.mixed ? "Precision" : "Accuracy", "Confidence",
+                                findings.mixed ? "D-ECE" : "ECE", "Floor", "Rejected", "Right if accepted"}};
+    std::vector<ShiftFigures> means(findings.mean.begin(), findings.mean.end());
+    if (findings.mixed) {
+        rows.front().insert(rows.front().end(), {"Boxes", "AP"});
+        means.push_back(*findings.mixed);
+    }
     for (const auto& [set, auroc] : findings.mean.front().aurocs) {
         rows.front().push_back("AUROC " + findings.snapshot->find(set)->name);
     }
-    for (const ShiftFigures& mean : findings.mean) {
-        TableRow row{rows.size() == 1 ? "clean" : std::to_string(rows.size() - 1),
+    for (const ShiftFigures& mean : means) {
+        TableRow row{rows.size() == 1                     ? "clean"
+                     : rows.size() > findings.mean.size() ? "random"
+                                                          : std::to_string(rows.size() - 1),
                      rateText(mean.accuracy),
                      rateText(mean.confidence),
                      fixed(mean.ece),
                      fixed(mean.eceNoiseFloor),
                      rateText(mean.rejected),
                      rateText(mean.acceptedAccuracy)};
+        if (findings.mixed) {
+            row.insert(row.end(),
+                       {std::format("{:.0f}", mean.keptBoxes.value_or(0)), rateText(mean.averagePrecision)});
+        }
         for (const auto& [set, auroc] : mean.aurocs) {
             row.push_back(percent(auroc));
         }
@@ -101,7 +111,7 @@ void printMeans(const ShiftFindings& findings) {
 
 void printKinds(const ShiftFindings& findings, const char* title,
                 std::optional<double> ShiftFigures::* figure) {
-    if (!(findings.mean.front().*figure)) {
+    if (findings.kinds.empty() || !(findings.mean.front().*figure)) {
         return;
     }
     std::vector<TableRow> rows{{title, "1", "2", "3", "4", "5"}};
@@ -118,9 +128,10 @@ void printKinds(const ShiftFindings& findings, const char* title,
 void print(const ShiftFindings& findings) {
     const Snapshot& snapshot = *findings.snapshot;
     std::cout << printable(std::format(
-                     "{} on {} images of {}, by {}. The mean over {} kinds:", snapshot.model->name,
-                     findings.images, snapshot.find(findings.set)->name,
-                     snapshot.scores[snapshot.activeScore].id, findings.kinds.size()))
+                     "{} on {} images of {}, by {}. {}:", snapshot.model->name, findings.images,
+                     snapshot.find(findings.set)->name, snapshot.scores[snapshot.activeScore].id,
+                     findings.mixed ? "Each image meets one kind"
+                                    : std::format("The mean over {} kinds", findings.kinds.size())))
               << "\n\n";
     printMeans(findings);
     for (const auto& [set, rejected] : findings.outliersRejected) {
@@ -141,14 +152,14 @@ void run(ShiftCommand command) {
     checkFiles({.json = command.json}, {score.model.path, score.model.classesFile, score.labels});
     Session session;
     session.pause();
-    if (const std::string obstacle = whyNoOwnClassifier(*opened(session, score.model)); !obstacle.empty()) {
+    if (const std::string obstacle = whyNoShift(*opened(session, score.model)); !obstacle.empty()) {
         throw InputError(obstacle);
     }
     addSetsAndLabels(session, score);
     checkFilesAgainst(*settled(session), {.json = command.json});
     command.request.set = setToCorrupt(*settled(session), command.set);
     const SnapshotPtr snapshot = Evaluation(session, score.results).run().snapshot;
-    if (const std::string obstacle = whyNoOwnClassifier(*snapshot); !obstacle.empty()) {
+    if (const std::string obstacle = whyNoShift(*snapshot); !obstacle.empty()) {
         throw InputError(obstacle);
     }
     const SetView& set = *snapshot->find(command.request.set);

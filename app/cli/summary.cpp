@@ -1,5 +1,6 @@
 #include "app/cli/summary.h"
 
+#include "app/cli/box_tables.h"
 #include "app/cli/figure_tables.h"
 #include "app/cli/head_tables.h"
 #include "app/cli/input_summary.h"
@@ -153,6 +154,9 @@ void printFindings(std::ostream& stream, const Findings& findings) {
     if (findings.against) {
         printOneModel(stream << "\nAgainst\n\n", *findings.against, "--against-");
         printSideBySide(stream, findings, *findings.against);
+    }
+    if (findings.boxes) {
+        printBoxes(stream << '\n', *findings.boxes);
     }
     // Last, where it is still on screen when the run ends.
     printOverlaps(stream, findings);

@@ -73,7 +73,9 @@ Job jobOf(const TrainFlags& flags) {
 }
 
 void addDataFlags(CLI::App& app, TrainingRequest& request) {
-    app.add_option("--data", request.data, "A sub-folder of images for each class")->type_name("DIR");
+    app.add_option("--data", request.data, "A sub-folder of images for each class; for cal-detr, any folder")
+        ->type_name("DIR");
+    app.add_option("--labels", request.labels, "cal-detr: The images' COCO annotations")->type_name("FILE");
     app.add_option("--unknown", request.unknown, "A class to hold out: training never sees it")
         ->type_name("CLASS");
     CLI::Option* folder =

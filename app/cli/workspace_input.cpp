@@ -5,6 +5,8 @@
 #include "pipeline/workspace.h"
 #include "resources/demo.h"
 
+#include <utility>
+
 namespace oodscope {
 namespace {
 
@@ -28,6 +30,16 @@ void takeUnstated(ScoreCommand& command, const Setup& setup) {
     if (isUnstated({"--bins"})) {
         results.bins = setup.bins;
     }
+    const BoxSettings given = std::exchange(results.boxes, setup.boxes);
+    const auto takeGiven = [&](const char* flag, auto setting) {
+        if (command.flags.contains(flag)) {
+            results.boxes.*setting = given.*setting;
+        }
+    };
+    takeGiven("--box-score", &BoxSettings::leastScore);
+    takeGiven("--box-iou", &BoxSettings::leastIou);
+    takeGiven("--box-bins", &BoxSettings::bins);
+    takeGiven("--calibrator", &BoxSettings::calibrator);
     if (isUnstated({"--rtl-base"})) {
         results.settings.rtlBase = setup.settings.rtlBase;
     }
@@ -57,6 +69,11 @@ void takeUnstated(ScoreCommand& command, const Setup& setup) {
 Marks restoreWorkspace(Session& session, ScoreCommand& command) {
     Workspace workspace(command.model.path, Workspace::Mode::Open);
     Setup setup = workspace.setup(command.movedTo);
+    if (!setup.resultsFile.empty()) {
+        takeUnstated(command, setup);
+        session.restore(std::make_shared<const Setup>(std::move(setup)), {});
+        return {};
+    }
     if (!setup.run) {
         throw InputError(command.model.path.string() +
                          " has no model. Open one in the window, and save it again.");

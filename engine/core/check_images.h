@@ -1,7 +1,8 @@
 #pragma once
 
-#include "core/picture.h"
+#include "core/preprocessing.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 
@@ -9,6 +10,12 @@ namespace oodscope {
 
 /// Made-up inputs whose outputs tell one model, with its normalisation, from any other.
 inline constexpr int checkImageCount = 2;
+
+/// A detector that takes any size is spared its largest.
+inline PixelSize checkImageSize(const Preprocessing& preprocessing) {
+    const int side = std::min({256, preprocessing.size.width, preprocessing.size.height});
+    return preprocessing.resize == Resize::Within ? PixelSize{side, side} : preprocessing.size;
+}
 
 /// Stored threshold files depend on this formula, and the manual states it.
 inline void drawCheckImage(int image, PixelSize size, std::span<std::uint8_t> rgb) {

@@ -20,12 +20,22 @@ void Recipe::check() const {
                              exactText(parameter.least) + " to " + exactText(parameter.most) + ".");
         }
     }
-    if (batchSize == 1) {
+    if (batchSize == 1 && head != HeadKind::CalDetr) {
         throw InputError("A batch needs at least two images, since BatchNorm compares them.");
     }
 }
 
 Recipe usualRecipe(HeadKind head, Origin origin, std::optional<Optimiser> optimiser) {
+    if (head == HeadKind::CalDetr) {
+        // DETR's own, at the rate on which its schedule ends.
+        const Optimiser chosen = optimiser.value_or(Optimiser::AdamW);
+        return {.head = head,
+                .epochs = 10,
+                .optimiser = chosen,
+                .learningRate = chosen == Optimiser::AdamW ? 1e-5 : 1e-2,
+                .weightDecay = 1e-4,
+                .longestGradient = 0.1};
+    }
     const bool isFresh = origin == Origin::Scratch;
     // The evidential losses have small gradients, and SGD leaves whole classes unlearnt.
     const bool isEvidential = head == HeadKind::Evidential;

@@ -36,6 +36,9 @@ struct ShiftFindings {
     std::optional<double> threshold;
     std::map<CorruptionKind, BySeverity> kinds;
     BySeverity mean;
+    /// For a detector each image meets one kind, so `kinds` is empty. Here it has one severity too, as in
+    /// CorCOCO.
+    std::optional<ShiftFigures> mixed;
     std::map<SetId, double> outliersRejected; ///< For each ood set, with a threshold.
     std::vector<std::string> notes;
 };

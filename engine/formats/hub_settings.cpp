@@ -92,7 +92,7 @@ std::optional<ModelConfig> readHubConfig(const std::filesystem::path& folder) {
             if (!json.is_object()) {
                 throw damaged("it is not valid JSON");
             }
-            return hub::transformersPreprocessing(json, config->network.kind);
+            return hub::transformersPreprocessing(json, config->network.kind).over(config->preprocessing);
         });
     }
     return config;

@@ -64,6 +64,7 @@ Json recordOf(const PreprocessingChoices& choices) {
     put(record, "mean", choices.mean);
     put(record, "std", choices.std);
     put(record, "bgr", choices.bgr);
+    putName(record, "box_classes", choices.boxClasses, boxClassesNames);
     return record;
 }
 
@@ -77,7 +78,8 @@ PreprocessingChoices preprocessingIn(const Json& record) {
                                      takeName<Interpolation>(record, "interpolation", interpolationNames),
                                  .mean = take<ChannelValues>(record, "mean"),
                                  .std = take<ChannelValues>(record, "std"),
-                                 .bgr = take<bool>(record, "bgr")};
+                                 .bgr = take<bool>(record, "bgr"),
+                                 .boxClasses = takeName<BoxClasses>(record, "box_classes", boxClassesNames)};
     if (const auto size = record.find("size"); size != record.end()) {
         choices.size = {.width = sideIn(size->at("width")), .height = sideIn(size->at("height"))};
     }

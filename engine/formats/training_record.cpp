@@ -45,7 +45,9 @@ Recipe recipeIn(const Json& record) {
         value = static_cast<Enum>(found - names.begin());
     });
     for (const RecipeParameter& parameter : recipeParameters) {
-        recipe.*parameter.value = record.at(parameter.key);
+        if (parameter.appliesTo(recipe.head) || record.contains(parameter.key)) {
+            recipe.*parameter.value = record.at(parameter.key);
+        }
     }
     recipe.check();
     return recipe;
@@ -78,6 +80,9 @@ Json recordOf(const TrainingRequest& request) {
     for (const auto& [key, path] : paths) {
         record[key] = exactly((request.*path).string());
     }
+    if (request.recipe.head == HeadKind::CalDetr) {
+        record["labels"] = exactly(request.labels.string());
+    }
     std::ranges::transform(request.unknown, std::back_inserter(record["unknown"]), exactly);
     return record;
 }
@@ -90,6 +95,9 @@ TrainingRequest requestIn(const Json& record) {
     request.recipe = recipeIn(record.at("recipe"));
     for (const auto& [key, path] : paths) {
         request.*path = nameIn(record.at(key));
+    }
+    if (request.recipe.head == HeadKind::CalDetr) {
+        request.labels = nameIn(record.at("labels"));
     }
     for (const Json& name : record.at("unknown")) {
         request.unknown.push_back(nameIn(name));

@@ -38,6 +38,23 @@ StatedNetwork networkIn(const Json& config, const std::string& architecture) {
     return network;
 }
 
+void readDetr(const Json& config, StatedNetwork& network) {
+    network.attentionHeads = countIn(config, "encoder_attention_heads");
+    if (countIn(config, "decoder_attention_heads") != network.attentionHeads) {
+        network.obstacle = "other attention heads in its decoder than in its encoder";
+    }
+    if (valueOf<std::string>(config, "activation_function", "relu") != "relu") {
+        network.obstacle = "an activation_function other than relu";
+    }
+    if (valueOf(config, "dilation", false)) {
+        network.obstacle = "a dilated backbone";
+    }
+    if (valueOf(config, "auxiliary_loss", false)) {
+        network.obstacle =
+            "auxiliary_loss, under which transformers puts a norm between the decoder's layers";
+    }
+}
+
 ClassList classesIn(const Json& config) {
     const Json* names = setting(config, "id2label");
     if (!names || names->empty()) {
@@ -74,6 +91,12 @@ std::optional<ModelConfig> transformersConfig(const Json& config) {
     ModelConfig result{.network = networkIn(config, architectures.empty() ? "" : architectures.front())};
     result.architecture = architectures.empty() ? result.network.kind : architectures.front();
     result.classes = classesIn(config);
+    if (const std::string& kind = result.network.kind; kind == "detr") {
+        readDetr(config, result.network);
+        result.preprocessing.boxClasses = BoxClasses::Softmax;
+    } else if (kind == "deformable_detr" || kind == "conditional_detr") {
+        result.preprocessing.boxClasses = BoxClasses::Sigmoid;
+    }
     return result;
 }
 

@@ -11,11 +11,14 @@ enum class Rule : std::uint8_t {
     Square,   ///< A bare number in `size` is both sides.
     Shorter,  ///< It is the shorter side.
     ConvNext, ///< It is the side of the crop, which is crop_pct of the shorter side; from 384 on, both sides.
+    Detr,     ///< It is the shorter side, unless the longer would pass max_size.
 };
 
 constexpr int bilinear = 2;
 constexpr int bicubic = 3;
 constexpr ChannelValues halves{0.5, 0.5, 0.5};
+constexpr ChannelValues imageNetMean = Preprocessing().mean;
+constexpr ChannelValues imageNetStd = Preprocessing().std;
 constexpr ChannelValues clipMean{0.48145466, 0.4578275, 0.40821073};
 constexpr ChannelValues clipStd{0.26862954, 0.26130258, 0.27577711};
 
@@ -40,6 +43,11 @@ constexpr std::array processors{
     Processor{"bit", " bit dinov2 dinov2_with_registers focalnet ", Rule::Shorter, 224, bicubic, true,
               clipMean, clipStd},
     Processor{"clip", " clip ", Rule::Shorter, 224, bicubic, true, clipMean, clipStd},
+    Processor{"detr", " detr ", Rule::Detr, 800, bilinear, false, imageNetMean, imageNetStd},
+    Processor{"deformabledetr", " deformable_detr ", Rule::Detr, 800, bilinear, false, imageNetMean,
+              imageNetStd},
+    Processor{"conditionaldetr", " conditional_detr ", Rule::Detr, 800, bilinear, false, imageNetMean,
+              imageNetStd},
     Processor{"siglip", " siglip ", Rule::Square, 224, bicubic},
     Processor{"mobilenetv1", " mobilenet_v1 ", Rule::Shorter, 256, bilinear, true},
     Processor{"mobilenetv2", " mobilenet_v2 ", Rule::Shorter, 256, bilinear, true}};
@@ -83,7 +91,24 @@ Extent extentIn(const Json& settings, const char* key, int usual, bool numberIsS
     throw cannotHonour("a kind of " + inQuotes(key));
 }
 
+/// None where it is one fixed size.
+std::optional<PixelSize> boundsIn(const Json& settings, const Processor& processor) {
+    const Json* size = setting(settings, "size");
+    if (!size || size->is_number()) {
+        constexpr int usualLongest = 1333;
+        return PixelSize{countIn(settings, "max_size").value_or(usualLongest),
+                         countIn(settings, "size").value_or(processor.size)};
+    }
+    const auto shortest = countIn(*size, "shortest_edge");
+    const auto longest = countIn(*size, "longest_edge");
+    return shortest && longest ? std::optional(PixelSize{*longest, std::min(*shortest, *longest)})
+                               : std::nullopt;
+}
+
 PreprocessingChoices resizingIn(const Json& settings, const Processor& processor) {
+    if (const auto bounds = processor.rule == Rule::Detr ? boundsIn(settings, processor) : std::nullopt) {
+        return {.size = bounds, .resize = Resize::Within};
+    }
     const Extent resized = extentIn(settings, "size", processor.size, processor.rule != Rule::Square);
     const PreprocessingChoices stretched{.size = resized.size, .resize = Resize::Stretch};
     const bool crops = valueOf(settings, "do_center_crop", processor.crops);

@@ -116,4 +116,10 @@ void fitToInput(const Picture& picture, const Preprocessing& preprocessing, std:
     }
 }
 
+Picture inputFor(const Picture& picture, const Preprocessing& preprocessing) {
+    Picture input = images::blankPicture(inputSizeFor(picture.size, preprocessing));
+    fitToInput(picture, preprocessing, input.rgb);
+    return input;
+}
+
 } // namespace oodscope

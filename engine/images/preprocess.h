@@ -11,4 +11,7 @@ namespace oodscope {
 /// Mean, std and channel order are left to the executor.
 void fitToInput(const Picture& picture, const Preprocessing& preprocessing, std::span<std::uint8_t> rgb);
 
+/// The same, as a picture of its own.
+Picture inputFor(const Picture& picture, const Preprocessing& preprocessing);
+
 } // namespace oodscope

@@ -1,10 +1,13 @@
 #pragma once
 
+#include "core/picture.h"
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <span>
 #include <stdexcept>
+#include <stop_token>
 
 namespace oodscope {
 
@@ -12,6 +15,12 @@ namespace oodscope {
 class Lane {
 public:
     virtual ~Lane() = default;
+
+    /// A detector's batch is one image of any size, and its boxes refer to the picture that it came from.
+    /// Call it before pixels().
+    virtual void expect(PixelSize /*input*/, PixelSize /*picture*/) {}
+    /// Lets a run that takes long throw Cancelled.
+    virtual void stopOn(const std::stop_token& /*stop*/) {}
 
     /// Where a batch's RGB pixels go, image after image.
     virtual std::span<std::uint8_t> pixels() = 0;

@@ -15,8 +15,9 @@ Normaliser::Normaliser(const Preprocessing& preprocessing, std::int64_t channels
         scale.push_back(static_cast<float>(1 / (255 * preprocessing.std[source])));
         shift.push_back(static_cast<float>(-preprocessing.mean[source] / preprocessing.std[source]));
     }
-    scale_ = at::tensor(scale).repeat({preprocessing.size.width, 1}).to(device);
-    shift_ = at::tensor(shift).repeat({preprocessing.size.width, 1}).to(device);
+    const int widest = std::max(preprocessing.size.width, preprocessing.size.height);
+    scale_ = at::tensor(scale).repeat({widest, 1}).to(device);
+    shift_ = at::tensor(shift).repeat({widest, 1}).to(device);
     if (channels == 1) {
         greyWeights_ = at::tensor({0.299F, 0.587F, 0.114F}).to(device);
     }
@@ -27,7 +28,9 @@ at::Tensor Normaliser::operator()(const at::Tensor& pixels) const {
     if (greyWeights_.defined()) {
         values = values.mul_(greyWeights_).sum(3, /*keepdim=*/true).round_();
     }
-    return values.mul_(scale_).add_(shift_).permute({0, 3, 1, 2});
+    return values.mul_(scale_.narrow(0, 0, pixels.size(2)))
+        .add_(shift_.narrow(0, 0, pixels.size(2)))
+        .permute({0, 3, 1, 2});
 }
 
 } // namespace oodscope

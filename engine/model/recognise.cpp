@@ -4,12 +4,16 @@
 
 namespace oodscope {
 
-RecognisedModel recognise(const Weights& stored, const StatedNetwork& stated) {
+std::map<std::string, Shape> shapesOf(const Weights& stored) {
     std::map<std::string, Shape> shapes;
     for (const auto& [name, tensor] : stored) {
         shapes[name] = tensor.sizes().vec();
     }
-    Checkpoint checkpoint(shapes);
+    return shapes;
+}
+
+RecognisedModel recognise(const Weights& stored, const StatedNetwork& stated) {
+    Checkpoint checkpoint(shapesOf(stored));
     Backbone found = readNetwork(checkpoint, stated);
     RecognisedModel result{.usual = found.usual, .notes = std::move(found.notes)};
     result.model.network = std::move(found.builder.network);

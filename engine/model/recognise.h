@@ -12,6 +12,8 @@ struct RecognisedModel {
     std::vector<std::string> notes; ///< What names and shapes could not settle.
 };
 
+std::map<std::string, Shape> shapesOf(const Weights& stored);
+
 /// Works out the network from tensor names and shapes. Throws an InputError whose message follows a file's
 /// name.
 RecognisedModel recognise(const Weights& stored, const StatedNetwork& stated = {});

@@ -18,7 +18,7 @@ void checkIsNoInput(const Snapshot& snapshot, const std::filesystem::path& file)
     }
     const Setup& setup = *snapshot.setup;
     const RunSetup run = setup.run.value_or(RunSetup());
-    std::vector inputs{setup.labelFile, setup.thresholdFile, run.model, run.classesFile};
+    std::vector inputs{setup.labelFile, setup.thresholdFile, setup.resultsFile, run.model, run.classesFile};
     for (const SetView& set : snapshot.sets) {
         for (std::size_t index = 0; index < set.images->size(); ++index) {
             if (set.images->stamps[index].size == size) {

@@ -1,10 +1,11 @@
 #include "pipeline/corrupt_folder.h"
 
-#include "core/content_id.h"
+#include "pipeline/shift/corruption_draw.h"
+
 #include "core/error.h"
 #include "core/image_names.h"
 #include "formats/atomic_file.h"
-#include "formats/hash.h"
+
 #include "formats/pending_file.h"
 #include "images/corrupt.h"
 #include "images/decode.h"
@@ -50,16 +51,6 @@ void checkTargets(const CorruptionRequest& request, const ImageList& source) {
     }
 }
 
-CorruptedCopy::Image planFor(const std::string& path, const CorruptionRequest& request, std::uint64_t seed) {
-    const auto any = [seed](std::uint64_t choices, std::uint64_t question) {
-        return partOf(ContentId{seed}, choices, question);
-    };
-    return {path,
-            canEncodeAs(path) ? path : path + ".png",
-            {request.kind.value_or(allCorruptionKinds.at(any(allCorruptionKinds.size(), 0))),
-             request.severity.value_or(1 + static_cast<int>(any(Corruption::highestSeverity, 1)))}};
-}
-
 void writeNew(const fs::path& file, const std::vector<std::uint8_t>& bytes) {
     fs::create_directories(file.parent_path());
     PendingFile pending(file, DEFFILEMODE);
@@ -69,9 +60,10 @@ void writeNew(const fs::path& file, const std::vector<std::uint8_t>& bytes) {
 
 CorruptedCopy::Image corruptImage(const ImageList& source, const std::string& path,
                                   const CorruptionRequest& request) {
-    const std::uint64_t seed =
-        partOf(ContentId{digestOf(std::as_bytes(std::span(path))).low}, UINT64_MAX, request.seed);
-    CorruptedCopy::Image image = planFor(path, request, seed);
+    const auto [drawn, seed] = drawCorruption(path, request.seed);
+    CorruptedCopy::Image image{
+        path, canEncodeAs(path) ? path : path + ".png",
+        Corruption{request.kind.value_or(drawn.kind), request.severity.value_or(drawn.severity)}};
     if (image.path != path && std::ranges::binary_search(source.paths, image.path)) {
         throw InputError("its copy would be a PNG, and another image has that name");
     }

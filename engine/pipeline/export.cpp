@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "formats/atomic_file.h"
+#include "pipeline/boxes/box_export.h"
 #include "pipeline/calibration_study.h"
 #include "pipeline/head_study.h"
 #include "pipeline/set_relations.h"
@@ -128,6 +129,9 @@ Findings findingsOn(SnapshotPtr snapshot, const ExportChoices& choices) {
     for (const std::size_t score : findings.scores) {
         append(findings.detection, score, compareWithEachSet(*findings.snapshot, score));
     }
+    if (findings.snapshot->boxes) {
+        findings.boxes = std::make_shared<const BoxFindings>(boxFindingsOn(findings.snapshot));
+    }
     findings.head = studyHead(*findings.snapshot);
     findings.openSet = openSetFigures(*findings.snapshot, findings.scores);
     if (choices.picked) {
@@ -145,7 +149,12 @@ void exportCsv(const Snapshot& snapshot, const ExportChoices& choices, const std
 }
 
 void exportJson(const Snapshot& snapshot, const ExportChoices& choices, const std::filesystem::path& file) {
-    exportFindings(findingsOn(std::make_shared<const Snapshot>(snapshot), choices), file);
+    const auto shared = std::make_shared<const Snapshot>(snapshot);
+    if (snapshot.boxes && !snapshot.model) {
+        exportBoxFindings(snapshot, boxFindingsOn(shared), file);
+    } else {
+        exportFindings(findingsOn(shared, choices), file);
+    }
 }
 
 void exportFindings(const Findings& findings, const std::filesystem::path& file) {

@@ -77,9 +77,8 @@ Picture loadPreview(const std::filesystem::path& file, int longestSide) {
 
 Picture loadModelInput(const std::filesystem::path& file, const Preprocessing& preprocessing) {
     const ThreadLimit oneThread(1);
-    Picture input{preprocessing.size,
-                  std::vector<std::uint8_t>(preprocessing.size.area() * Picture::channels)};
-    withPicture(file, [&](const Picture& picture) { fitToInput(picture, preprocessing, input.rgb); });
+    Picture input;
+    withPicture(file, [&](const Picture& picture) { input = inputFor(picture, preprocessing); });
     return input;
 }
 

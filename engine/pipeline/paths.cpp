@@ -1,6 +1,7 @@
 #include "pipeline/paths.h"
 
 #include "core/image_names.h"
+#include "formats/coco/coco_file.h"
 #include "formats/label_file.h"
 #include "formats/threshold_marker.h"
 #include "model/files/model_folder.h"
@@ -23,6 +24,10 @@ PathKind kindOf(const std::filesystem::path& path) {
     }
     if (extension == ".json" && isMarkedAsThreshold(path)) {
         return PathKind::ThresholdFile;
+    }
+    if (const CocoKind coco = extension == ".json" ? cocoKindOf(path) : CocoKind::None;
+        coco != CocoKind::None) {
+        return coco == CocoKind::Results ? PathKind::Model : PathKind::LabelFile;
     }
     if (extension == ".csv" || extension == ".tsv" || (extension == ".txt" && startsAsLabelFile(path))) {
         return PathKind::LabelFile;

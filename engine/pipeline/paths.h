@@ -11,7 +11,7 @@ enum class PathKind : std::uint8_t {
            ///< word.
     ImageFolder,
     ImageFile,
-    LabelFile,     ///< A .csv or .tsv file, or a .txt file that names images.
+    LabelFile,     ///< A .csv or .tsv file, a .txt file that names images, or COCO annotations.
     ClassList,     ///< A .txt or .names file, or any other .json file.
     ThresholdFile, ///< A .json file that says that it is one.
     Workspace,     ///< A .oodscope file.

@@ -133,6 +133,9 @@ MarkEdits relabelsFor(const Review& review, std::optional<SetId> scope) {
 }
 
 bool hasOtherClassesThanModel(const Snapshot& snapshot) {
+    if (snapshot.boxes) {
+        return false;
+    }
     const auto isReference = [](const SetView& set) { return set.role == Role::Fit || set.role == Role::Id; };
     const bool hasReference = std::ranges::any_of(snapshot.sets, isReference);
     std::size_t classed = 0;

@@ -240,6 +240,10 @@ void Session::chooseBins(int bins) {
     worker_->post([bins](Workbench& bench) { bench.chooseBins(bins); });
 }
 
+void Session::chooseBoxSettings(BoxSettings settings) {
+    worker_->post([settings](Workbench& bench) { bench.chooseBoxSettings(settings); });
+}
+
 void Session::pause() {
     worker_->post([](Workbench& bench) { bench.hold(Activity::Paused); });
 }

@@ -4,6 +4,7 @@
 #include "formats/threshold/reader.h"
 #include "formats/threshold/writer.h"
 #include "metrics/excess_rejection.h"
+#include "pipeline/boxes/box_export.h"
 #include "pipeline/threshold.h"
 #include "pipeline/work/record_rates.h"
 
@@ -53,6 +54,9 @@ CutRecord recordCut(const Snapshot& snapshot, const ThresholdGoal& goal, const C
     RecordedRates rates = recordRates(snapshot, goal, *choice.cut);
     CutRecord record{
         .cut = choice.cut->value, .goal = goal, .remark = choice.remark, .setRates = std::move(rates.sets)};
+    if (snapshot.boxes) {
+        record.boxes = boxRuleOf(snapshot);
+    }
     if (keepsTheRulesCut(snapshot, goal)) {
         record.idKept = snapshot.rule->idKept;
         record.idImages = snapshot.rule->idImages;

@@ -1,17 +1,13 @@
 #include "pipeline/training.h"
 
-#include "core/threshold_goal.h"
 #include "formats/atomic_file.h"
 #include "formats/hash.h"
 #include "formats/input_file.h"
 #include "hub/hub_name.h"
-#include "metrics/cut.h"
-#include "model/files/stored_weights.h"
-#include "model/heads.h"
 #include "model/threads.h"
-#include "pipeline/training/data.h"
 #include "pipeline/training/resume_file.h"
-#include "train/starting_point.h"
+#include "pipeline/training/setup.h"
+#include "pipeline/training/task.h"
 
 #include <chrono>
 #include <format>
@@ -26,8 +22,8 @@ namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 
 TrainingRequest withAbsolutePaths(TrainingRequest request) {
-    for (fs::path* path : {&request.data, &request.validation, &request.from, &request.classesFile,
-                           &request.out, &request.baseline}) {
+    for (fs::path* path : {&request.data, &request.labels, &request.validation, &request.from,
+                           &request.classesFile, &request.out, &request.baseline}) {
         if (!path->empty() && !isHubName(path->native())) {
             *path = fs::absolute(*path);
         }
@@ -45,20 +41,6 @@ void requireWritable(const fs::path& file) {
     }
 }
 
-std::string fingerprintOf(const TrainingSetup& setup, const TrainingData& data) {
-    std::string parts = describe(data.preprocessing);
-    for (const TrainingImages* images : {&data.training, &data.validation}) {
-        parts += hexOf(digestOf(std::as_bytes(std::span(images->pixels)))) +
-                 hexOf(digestOf(std::as_bytes(std::span(images->labels))));
-    }
-    for (const auto& [name, tensor] : setup.start.weights) {
-        parts += name + c10::str(tensor.sizes());
-    }
-    // Not the weights that a seed gives, whose last digits depend on the processor.
-    parts += setup.startHash;
-    return hexOf(digestOf(std::as_bytes(std::span(parts))));
-}
-
 bool haveSameShapes(const Weights& some, const Weights& others) {
     return std::ranges::equal(some, others, [](const auto& one, const auto& other) {
         return one.first == other.first && one.second.sizes() == other.second.sizes();
@@ -69,8 +51,9 @@ class Training {
 public:
     Training(const TrainingRequest& request, const TrainingObserver& observer, std::stop_token stop)
         : request_(withAbsolutePaths(request)), observer_(observer), stop_(std::move(stop)),
-          setup_(request_, stop_), resumeFile_(resumeFileOf(request_.out)),
-          models_(request_.baseline.empty() ? 1 : 2) {}
+          task_((request_.recipe.head == HeadKind::CalDetr ? makeDetectorTask : makeClassifierTask)(request_,
+                                                                                                    stop_)),
+          resumeFile_(resumeFileOf(request_.out)), models_(request_.baseline.empty() ? 1 : 2) {}
 
     TrainingResult run(Stopped stopped) {
         requireWritable(request_.out);
@@ -82,8 +65,9 @@ public:
                             point_.record.request.baseline.empty() == (models_ == 1),
                         "settings");
         }
-        data_ = loadTrainingData(setup_, request_, stop_);
-        const std::string fingerprint = fingerprintOf(setup_, data_);
+        std::string parts;
+        explainingFaults([&] { parts = task_->load(stop_); });
+        const std::string fingerprint = hexOf(digestOf(std::as_bytes(std::span(parts))));
         requireSame(!resumes || point_.record.fingerprint == fingerprint, "images or another network");
         if (point_.record.models.size() == 2 && !fs::exists(waitingBaseline())) {
             throw InputError("The finished baseline of this training, " +
@@ -112,11 +96,12 @@ public:
         }
         fs::remove(resumeFile_, ignored);
         fs::remove(waitingBaseline(), ignored);
-        const RunSetup trained{.model = request_.out,
-                               .hash = hexOf(digestOfFile(InputFile(request_.out))),
-                               .device = request_.device};
-        return {std::make_shared<const Setup>(Setup{.run = trained, .sets = data_.sets}),
-                models_ == 2 ? request_.baseline : setup_.startFile, notes_};
+        Setup setup = task_->setup();
+        setup.run = RunSetup{.model = request_.out,
+                             .hash = hexOf(digestOfFile(InputFile(request_.out))),
+                             .device = request_.device};
+        return {std::make_shared<const Setup>(std::move(setup)),
+                models_ == 2 ? request_.baseline : task_->startFile(), notes_};
     }
 
 private:
@@ -133,12 +118,7 @@ private:
     }
 
     void announce(bool resumes) const {
-        TrainingPlan plan = setup_.plan();
-        plan.images = data_.training.labels.size();
-        plan.validationImages = data_.validation.labels.size();
-        plan.unknownImages = data_.unknownImages;
-        plan.leftOut = data_.leftOut;
-        plan.notes.insert(plan.notes.end(), data_.notes.begin(), data_.notes.end());
+        TrainingPlan plan = task_->plan();
         if (resumes) {
             plan.notes.push_back("It goes on from " + resumeFile_.filename().string() + ".");
         }
@@ -158,20 +138,17 @@ private:
     void train(std::size_t model) {
         const Recipe recipe = recipeOf(model);
         const bool isBaseline = model + 1 < models_;
-        const NativeModel start =
-            isBaseline ? freshModel(request_.architecture, setup_.start.network.head.classes, recipe)
-                       : setup_.start;
+        const Weights start = task_->firstWeights(recipe);
         if (model == point_.record.models.size()) {
             point_.record.models.emplace_back();
-            point_.weights = start.weights;
+            point_.weights = start;
             point_.moments.clear();
         }
         const TrainingProgress& progress = point_.record.models.back();
-        if (!haveSameShapes(point_.weights, start.weights) || std::ssize(progress.epochs) > recipe.epochs) {
+        if (!haveSameShapes(point_.weights, start) || std::ssize(progress.epochs) > recipe.epochs) {
             throw InputError(resumeFile_.filename().string() + " is damaged. Restart to discard it.");
         }
-        Trainer trainer(start.network, {point_.weights, point_.moments, progress}, data_.training,
-                        data_.preprocessing, recipe, setup_.device);
+        Learner& trainer = task_->begin(recipe, {point_.weights, point_.moments, progress});
         report(trainer);
         try {
             while (std::ssize(trainer.progress().epochs) < recipe.epochs) {
@@ -181,10 +158,11 @@ private:
             keep(trainer);
             throw;
         }
-        write(trainer, recipe, isBaseline ? waitingBaseline() : request_.out);
+        std::ranges::move(task_->write(recipe, isBaseline ? waitingBaseline() : request_.out, stop_),
+                          std::back_inserter(notes_));
     }
 
-    void runEpoch(Trainer& trainer) {
+    void runEpoch(Learner& trainer) {
         while (trainer.progress().steps < trainer.stepsPerEpoch()) {
             throwIfStopped(stop_);
             trainer.step();
@@ -193,12 +171,12 @@ private:
                 report(trainer);
             }
         }
-        trainer.finishEpoch(data_.validation, stop_);
+        task_->finishEpoch(stop_);
         keep(trainer);
         report(trainer);
     }
 
-    void keep(const Trainer& trainer) {
+    void keep(const Learner& trainer) {
         TrainerState state = trainer.state();
         point_.weights = std::move(state.weights);
         point_.moments = std::move(state.moments);
@@ -206,7 +184,7 @@ private:
         writeResumeFile(resumeFile_, point_);
     }
 
-    void report(const Trainer& trainer) {
+    void report(const Learner& trainer) {
         lastReport_ = Clock::now();
         if (stepsHere_ == 0) {
             began_ = lastReport_;
@@ -231,57 +209,13 @@ private:
         observer_.onProgress(status);
     }
 
-    /// What to add to the placeholders, so that 95 % of new ID images stay known.
-    double placeholderBias(const Trainer& trainer) {
-        const bool hasEnough = data_.validation.labels.size() >= scoresNeededToKeep(defaultKeep);
-        if (!hasEnough) {
-            notes_.push_back(std::format(
-                "With fewer than {} validation images, the bias of “unknown” was set on the training "
-                "images. It will call more than 5 % of new images unknown.",
-                scoresNeededToKeep(defaultKeep)));
-        } else {
-            notes_.emplace_back("The bias of “unknown” was set on the validation images, so at most 5 % of "
-                                "those are called unknown by design. Other held-out images test it.");
-        }
-        std::vector<double> margins =
-            trainer.evaluate(hasEnough ? data_.validation : data_.training, stop_).margins;
-        std::ranges::sort(margins);
-        return cutKeeping(margins, defaultKeep).value_or(cutDownTo(margins, margins.front()));
-    }
-
-    void write(const Trainer& trainer, const Recipe& recipe, const fs::path& file) {
-        const TrainerState state = trainer.state();
-        TrainingSummary summary{recipe,
-                                setup_.startName,
-                                data_.training.labels.size(),
-                                data_.validation.labels.size(),
-                                request_.unknown,
-                                state.progress.epochs};
-        if (recipe.head == HeadKind::Proser) {
-            summary.placeholderBias = placeholderBias(trainer);
-            state.weights.at(std::string(placeholderLayer) + ".bias").add_(*summary.placeholderBias);
-        }
-        constexpr double leastSkill = 0.15;
-        const double chance = 1 / static_cast<double>(setup_.config.classes.size());
-        const EpochReport& last = summary.epochs.back();
-        if (last.validation.value_or(last.training).accuracy < chance + leastSkill * (1 - chance)) {
-            notes_.push_back(std::format(
-                "The {} model's accuracy is near chance. Train for longer, or with another learning rate.",
-                titleOf(recipe.head)));
-        }
-        ModelConfig config = setup_.config;
-        config.preprocessing = PreprocessingChoices::allOf(data_.preprocessing);
-        config.training = textOf(summary);
-        saveModel(file, state.weights, config);
-    }
-
     TrainingRequest request_;
     const TrainingObserver& observer_;
     const std::stop_token stop_;
-    const TrainingSetup setup_;
+    const std::unique_ptr<TrainingTask> task_;
     const fs::path resumeFile_;
     const std::size_t models_;
-    TrainingData data_;
+
     ResumePoint point_;
     std::vector<std::string> notes_; ///< On the result.
     Clock::time_point began_;

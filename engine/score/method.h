@@ -26,6 +26,7 @@ struct ScoreNeeds {
     bool trainedDecomposition = false;
     bool placeholders = false;
     bool evidence = false;
+    bool boxes = false;
     bool gradient = false;
     bool referenceImages = false; ///< Fit images, or else id images.
 };

@@ -15,6 +15,7 @@ extern const ScoreMethod deconfHScore;
 extern const ScoreMethod deconfGScore;
 extern const ScoreMethod proserScore;
 extern const ScoreMethod evidentialScore;
+extern const ScoreMethod topBoxesScore;
 extern const ScoreMethod gradNormScore;
 extern const ScoreMethod klMatchingScore;
 extern const ScoreMethod mahalanobisScore;

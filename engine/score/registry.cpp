@@ -18,6 +18,7 @@ constexpr std::array registry{&autoScore,
                               &deconfGScore,
                               &proserScore,
                               &evidentialScore,
+                              &topBoxesScore,
                               &gradNormScore,
                               &klMatchingScore,
                               &mahalanobisScore,
@@ -42,7 +43,8 @@ constexpr std::array registry{&autoScore,
                               &deconfPerturbedScore};
 
 constexpr std::array needSentences{
-    std::pair{&ScoreNeeds::classes, "It needs a classifier, and this model gives only features."},
+    std::pair{&ScoreNeeds::classes, "It needs a classifier, and this model has none."},
+    std::pair{&ScoreNeeds::boxes, "It needs a detector."},
     std::pair{&ScoreNeeds::trainedDecomposition, "It needs a model that was trained with a DeConf head."},
     std::pair{&ScoreNeeds::placeholders, "It needs a model that was trained with a PROSER head."},
     std::pair{&ScoreNeeds::evidence, "It needs a model that was trained with an evidential head."},

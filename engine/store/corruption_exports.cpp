@@ -23,17 +23,28 @@ OrderedJson bySetName(const Snapshot& snapshot, const std::map<SetId, double>& v
     return named;
 }
 
+OrderedJson recordOf(const Snapshot& snapshot, const ShiftFigures& figures, const OrderedJson& severity) {
+    const std::string right = snapshot.boxes ? "precision" : "accuracy";
+    const std::string error = snapshot.boxes ? "d_ece" : "ece";
+    OrderedJson record{{"severity", severity},
+                       {right, orNull(figures.accuracy)},
+                       {"confidence", orNull(figures.confidence)},
+                       {error, orNull(figures.ece)},
+                       {error + "_noise_floor", orNull(figures.eceNoiseFloor)},
+                       {"rejected", orNull(figures.rejected)},
+                       {"accepted_" + right, orNull(figures.acceptedAccuracy)},
+                       {"auroc", bySetName(snapshot, figures.aurocs)}};
+    if (snapshot.boxes) {
+        record["boxes"] = static_cast<std::size_t>(figures.keptBoxes.value_or(0));
+        record["ap"] = orNull(figures.averagePrecision);
+    }
+    return record;
+}
+
 OrderedJson listOf(const Snapshot& snapshot, const ShiftFindings::BySeverity& severities) {
     OrderedJson list = OrderedJson::array();
     for (const ShiftFigures& figures : severities) {
-        list.push_back({{"severity", list.size()},
-                        {"accuracy", orNull(figures.accuracy)},
-                        {"confidence", orNull(figures.confidence)},
-                        {"ece", orNull(figures.ece)},
-                        {"ece_noise_floor", orNull(figures.eceNoiseFloor)},
-                        {"rejected", orNull(figures.rejected)},
-                        {"accepted_accuracy", orNull(figures.acceptedAccuracy)},
-                        {"auroc", bySetName(snapshot, figures.aurocs)}});
+        list.push_back(recordOf(snapshot, figures, list.size()));
     }
     return list;
 }
@@ -61,19 +72,21 @@ void writeJson(std::ostream& stream, const ShiftFindings& findings) {
     for (const auto& [kind, severities] : findings.kinds) {
         kinds[std::string(nameOf(kind))] = listOf(snapshot, severities);
     }
-    stream << indentedText({{"version", formatVersion},
-                            {"model", snapshot.model->name},
-                            {"precision", nameOf(snapshot.model->precision.format)},
-                            {"precision_check", recordOfCheck(snapshot.model->precision)},
-                            {"set", snapshot.find(findings.set)->name},
-                            {"images", findings.images},
-                            {"seed", findings.seed},
-                            {"score", snapshot.scores[snapshot.activeScore].id},
-                            {"threshold", orNull(findings.threshold)},
-                            {"outliers_rejected", bySetName(snapshot, findings.outliersRejected)},
-                            {"mean", listOf(snapshot, findings.mean)},
-                            {"kinds", std::move(kinds)},
-                            {"notes", findings.notes}});
+    stream << indentedText(
+        {{"version", formatVersion},
+         {"model", snapshot.model->name},
+         {"precision", nameOf(snapshot.model->precision.format)},
+         {"precision_check", recordOfCheck(snapshot.model->precision)},
+         {"set", snapshot.find(findings.set)->name},
+         {"images", findings.images},
+         {"seed", findings.seed},
+         {"score", snapshot.scores[snapshot.activeScore].id},
+         {"threshold", orNull(findings.threshold)},
+         {"outliers_rejected", bySetName(snapshot, findings.outliersRejected)},
+         {"mean", listOf(snapshot, findings.mean)},
+         {"kinds", std::move(kinds)},
+         {"mixed", findings.mixed ? recordOf(snapshot, *findings.mixed, "random") : OrderedJson()},
+         {"notes", findings.notes}});
 }
 
 } // namespace oodscope

@@ -1,13 +1,12 @@
 #include "formats/precision_json.h"
 #include "formats/result_json.h"
+#include "store/box_figures_json.h"
 #include "store/exports.h"
 #include "store/head_json.h"
 #include "store/review_json.h"
 
 namespace oodscope {
 namespace {
-
-constexpr int formatVersion = 1;
 
 OrderedJson describeModel(const Snapshot& snapshot) {
     const ModelInfo& model = *snapshot.model;
@@ -30,7 +29,10 @@ OrderedJson describeModel(const Snapshot& snapshot) {
               {"interpolation", interpolationNames.at(static_cast<std::size_t>(input.interpolation))},
               {"mean", input.mean},
               {"std", input.std},
-              {"bgr", input.bgr}}},
+              {"bgr", input.bgr},
+              {"box_classes",
+               input.boxClasses ? OrderedJson(boxClassesNames.at(static_cast<std::size_t>(*input.boxClasses)))
+                                : OrderedJson()}}},
             {"classes", *snapshot.classNames},
             {"notes", model.notes}};
 }
@@ -67,7 +69,7 @@ OrderedJson describeReliability(const Reliability* reliability) {
     return json;
 }
 
-OrderedJson describeSet(const SetView& set, const SetFindings& findings) {
+OrderedJson describeSet(const SetView& set, const SetFindings& findings, const BoxFindings* boxes) {
     const auto& [verdicts, heldOut, isRejectedFarMore, calibration, folders] = findings;
     OrderedJson json = recordOf(set);
     json["flagged"] = verdicts ? OrderedJson(verdicts->flagged) : OrderedJson();
@@ -75,7 +77,11 @@ OrderedJson describeSet(const SetView& set, const SetFindings& findings) {
     json["rejected_far_more_than_id"] = orNull(isRejectedFarMore);
     json["held_out"] = recordOf(heldOut);
     json["labelled"] = calibration ? calibration->before.figures.count : 0;
-    json.update(describeReliability(calibration ? &calibration->before : nullptr));
+    if (boxes == nullptr) {
+        json.update(describeReliability(calibration ? &calibration->before : nullptr));
+    } else if (const SetBoxFindings* own = boxes->find(set.id)) {
+        json.update(describeBoxes(*boxes, *own));
+    }
     json["at_temperature"] = nullptr;
     if (calibration && calibration->after) {
         json["at_temperature"] = describeReliability(&*calibration->after);
@@ -167,7 +173,7 @@ bool isComplete(const Snapshot& snapshot) {
 OrderedJson documentOf(const Findings& findings) {
     const Snapshot& snapshot = *findings.snapshot;
     OrderedJson json{
-        {"version", formatVersion},
+        {"version", exportVersion},
         {"complete", isComplete(snapshot)},
         {"overlaps", describeOverlaps(findings)},
         {"model", describeModel(snapshot)},
@@ -188,6 +194,7 @@ OrderedJson documentOf(const Findings& findings) {
         {"detection", describeDetection(snapshot, findings.detection)},
         {"open_set", describeOpenSet(findings)},
         {"head", describeHead(findings)},
+        {"boxes", findings.boxes ? describeBoxes(*findings.boxes) : OrderedJson()},
         {"picked", findings.picked ? describePick(snapshot, *findings.picked) : OrderedJson()},
         {"issues", findings.review ? describeIssues(*findings.review) : OrderedJson()},
         {"marks", findings.review ? describeMarks(*findings.review) : OrderedJson::array()},
@@ -202,7 +209,7 @@ OrderedJson documentOf(const Findings& findings) {
     }
     for (std::size_t index = 0; index < snapshot.sets.size(); ++index) {
         const SetView& set = snapshot.sets[index];
-        json["sets"].push_back(describeSet(set, findings.sets[index]));
+        json["sets"].push_back(describeSet(set, findings.sets[index], findings.boxes.get()));
         listProblems(json["problems"], set, *set.failures);
         listProblems(json["skipped"], set, set.images->skipped);
     }

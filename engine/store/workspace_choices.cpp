@@ -1,3 +1,4 @@
+#include "formats/box_json.h"
 #include "formats/json_field.h"
 #include "formats/precision_json.h"
 #include "formats/preprocessing_json.h"
@@ -8,6 +9,9 @@ namespace oodscope {
 namespace {
 
 constexpr std::array<std::string_view, 3> deviceNames{"auto", "cpu", "cuda"};
+
+/// Of a run whose model is a file of COCO results.
+constexpr std::string_view resultsRecord = R"({"results":true})";
 
 Json recordOf(const RunSetup& run) {
     Json record{{"hash", run.hash},
@@ -75,6 +79,7 @@ OrderedJson settingsOf(const Setup& setup) {
                        {"temperature", setup.temperature.value},
                        {"temperature_fitted", setup.temperature.isFitted},
                        {"bins", setup.bins},
+                       {"boxes", recordOf(setup.boxes)},
                        {"goal", recordOf(setup.goal)}};
     if (const auto* fixed = std::get_if<FixedCut>(&setup.goal)) {
         // JSON has no infinity.
@@ -94,6 +99,9 @@ void readSettings(const JsonField& record, Setup& setup) {
                          record["temperature_fitted"].flag()};
     setup.bins = static_cast<int>(record["bins"].number(1, Snapshot::mostBins));
     setup.goal = goalIn(record["goal"]);
+    if (record.object().contains("boxes")) {
+        setup.boxes = boxSettingsIn(record["boxes"]);
+    }
     const JsonField parameters = record["parameters"];
     for (const ScoreParameter& parameter : scoreParameters) {
         // One that came after the file was written keeps its default.
@@ -110,6 +118,9 @@ void writeChoices(const Database& database, const Setup& setup) {
     if (const auto& run = setup.run) {
         database.prepare("INSERT INTO runs VALUES (1, ?, ?, ?)")
             .run(run->model.native(), run->classesFile.native(), compactText(recordOf(*run)));
+    } else if (!setup.resultsFile.empty()) {
+        database.prepare("INSERT INTO runs VALUES (1, ?, ?, ?)")
+            .run(setup.resultsFile.native(), std::string(), std::string(resultsRecord));
     }
     database.prepare("INSERT INTO settings VALUES (?, ?, ?)")
         .run(setup.labelFile.native(), setup.thresholdFile.native(), indentedText(settingsOf(setup)));
@@ -128,7 +139,9 @@ Setup readChoices(const Database& database) {
         setup.labelFile = settings.bytes(0);
         setup.thresholdFile = settings.bytes(1);
         readSettings(JsonField(Json::parse(settings.bytes(2))), setup);
-        if (run.run()) {
+        if (const bool hasRun = run.run(); hasRun && run.bytes(2) == resultsRecord) {
+            setup.resultsFile = run.bytes(0);
+        } else if (hasRun) {
             setup.run = runIn(JsonField(Json::parse(run.bytes(2))));
             setup.run->model = run.bytes(0);
             setup.run->classesFile = run.bytes(1);

@@ -7,14 +7,13 @@
 namespace oodscope {
 namespace {
 
-constexpr int thumbnailSide = 192; // A tile at 200 %.
 constexpr qsizetype cacheBytes = qsizetype{128} << 20;
 constexpr qsizetype entryOverhead = 512;
 constexpr std::size_t mostWaiting = 1024; // More than a screen holds; older ones have scrolled away.
 
-QImage decodeThumbnail(const std::filesystem::path& file) {
+QImage decodeThumbnail(const std::filesystem::path& file, int longestSide) {
     try {
-        return toImage(loadPreview(file, thumbnailSide));
+        return toImage(loadPreview(file, longestSide));
     } catch (const std::exception&) {
         return {}; // The tile stays blank, and the inspector gives the reason.
     }
@@ -22,7 +21,7 @@ QImage decodeThumbnail(const std::filesystem::path& file) {
 
 } // namespace
 
-ThumbnailCache::ThumbnailCache() : images_(cacheBytes) {
+ThumbnailCache::ThumbnailCache(int longestSide) : longestSide_(longestSide), images_(cacheBytes) {
     decoders_.setMaxThreadCount(2);
     announcement_.setSingleShot(true);
     announcement_.setInterval(30);
@@ -52,14 +51,15 @@ void ThumbnailCache::decodeNewest() {
         waiting_.pop_back();
         decoding_.insert(request.key);
         decoders_.start([this, request = std::move(request)] {
-            QMetaObject::invokeMethod(this, [this, key = request.key, image = decodeThumbnail(request.file)] {
-                decoding_.remove(key);
-                images_.insert(key, new QImage(image), image.sizeInBytes() + entryOverhead);
-                decodeNewest();
-                if (!announcement_.isActive()) {
-                    announcement_.start();
-                }
-            });
+            QMetaObject::invokeMethod(
+                this, [this, key = request.key, image = decodeThumbnail(request.file, longestSide_)] {
+                    decoding_.remove(key);
+                    images_.insert(key, new QImage(image), image.sizeInBytes() + entryOverhead);
+                    decodeNewest();
+                    if (!announcement_.isActive()) {
+                        announcement_.start();
+                    }
+                });
         });
     }
 }

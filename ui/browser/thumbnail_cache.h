@@ -19,7 +19,8 @@ class ThumbnailCache : public QObject {
     Q_OBJECT
 
 public:
-    ThumbnailCache();
+    /// The usual side is a tile's at 200 %.
+    explicit ThumbnailCache(int longestSide = 192);
 
     /// Null until ready() has announced it, and for a file that can no longer be read.
     QImage find(const SetView& set, std::uint32_t index);
@@ -35,6 +36,7 @@ private:
 
     void decodeNewest();
 
+    int longestSide_;
     QCache<quint64, QImage> images_;
     std::deque<Request> waiting_;
     QSet<quint64> decoding_;

@@ -6,14 +6,13 @@
 #include "ui/calibration/temperature_control.h"
 #include "ui/common/card.h"
 #include "ui/common/set_chooser.h"
-#include "ui/common/widgets.h"
+#include "ui/common/view_buttons.h"
 #include "ui/common/wording.h"
 #include "ui/plots/legend.h"
 #include "ui/state/hints.h"
 #include "ui/state/readings.h"
 
 #include <QSlider>
-#include <QStackedWidget>
 
 namespace oodscope {
 
@@ -64,26 +63,12 @@ QWidget* CalibrationPage::makeReliabilityView() {
 
 void CalibrationPage::buildDiagram() {
     auto* views = new QStackedWidget;
-    const auto offer = [&](QWidget* view, const QString& name, const QString& explanation) {
-        const int index = views->addWidget(view);
-        QToolButton* button = makeButton(Look::Quiet, name, explanation);
-        button->setObjectName("show" + name);
-        button->setCheckable(true);
-        button->setChecked(index == 0);
-        button->setAutoExclusive(true);
-        connect(button, &QToolButton::toggled, views, [views, index](bool chosen) {
-            if (chosen) {
-                views->setCurrentIndex(index);
-            }
-        });
-        return button;
-    };
     introduce(set_, "calibrationSet", "Labelled set",
               "The labelled set that the plots and figures describe.");
-    controls_->setLayout(
-        makeRow({offer(makeReliabilityView(), "Reliability", "Show accuracy against confidence."),
-                 offer(confusion_, "Confusion", "Show which classes are taken for which."), nullptr, set_},
-                2));
+    controls_->setLayout(makeRow(
+        {offerView(views, makeReliabilityView(), "Reliability", "Show accuracy against confidence."),
+         offerView(views, confusion_, "Confusion", "Show which classes are taken for which."), nullptr, set_},
+        2));
     diagram_->setAccessibleName("Calibration plots");
     diagram_->titleRow()->addWidget(controls_);
     diagram_->setContent(views);

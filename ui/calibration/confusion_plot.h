@@ -5,7 +5,7 @@
 namespace oodscope {
 
 /// Labels against predictions, for as many classes as can be read; with more, the most confused.
-class ConfusionPlot : public StudyPlot {
+class ConfusionPlot : public StudyPlot<Plot> {
 public:
     explicit ConfusionPlot(SharedState& state);
 

@@ -13,11 +13,12 @@ namespace oodscope {
 template <typename Value>
 class SessionSetting {
 public:
+    /// `slider` may be null.
     SessionSetting(QAbstractSlider* slider, std::function<void(const Value&)> send) {
         rest_.setSingleShot(true);
         rest_.setInterval(200);
         QObject::connect(&rest_, &QTimer::timeout, &rest_, [this, slider, send = std::move(send)] {
-            if (slider->isSliderDown()) {
+            if (slider != nullptr && slider->isSliderDown()) {
                 rest_.start();
             } else if (edited_) {
                 send(*edited_);

@@ -1,12 +1,14 @@
 #include "ui/calibration/study_plot.h"
 
 #include "ui/common/wording.h"
+#include "ui/plots/reliability_diagram.h"
 
 namespace oodscope {
 
-StudyPlot::StudyPlot(SharedState& state, const QString& objectName, const QString& name,
-                     const QString& instructions)
-    : Plot(state, objectName, name, instructions), picking_([this, &state](Pick found) {
+template <typename Base>
+StudyPlot<Base>::StudyPlot(SharedState& state, const QString& objectName, const QString& name,
+                           const QString& instructions)
+    : Base(state, objectName, name, instructions), picking_([this, &state](Pick found) {
           pick_ = std::move(found);
           ImageFilter filter = state.filterWithoutPick();
           filter.set = study_->request.set;
@@ -14,24 +16,27 @@ StudyPlot::StudyPlot(SharedState& state, const QString& objectName, const QStrin
           state.setFilter(filter);
       }) {}
 
-void StudyPlot::showStudy(StudyPtr study) {
+template <typename Base>
+void StudyPlot<Base>::showStudy(StudyPtr study) {
     if (!study || !study_ || !hasSameParts(study->request, study_->request)) {
         picking_.abandon();
         part_.reset();
     }
     study_ = std::move(study);
-    invalidate();
+    this->invalidate();
 }
 
-QString StudyPlot::savedCaption() const {
+template <typename Base>
+QString StudyPlot<Base>::savedCaption() const {
     return !study_ ? QString()
                    : QString("%1 · %2 · %3")
-                         .arg(modelName(), shown(study_->set().name),
+                         .arg(this->modelName(), shown(study_->set().name),
                               countText(study_->before->figures.count, "labelled image"));
 }
 
-void StudyPlot::pick(QPoint part, const QString& title,
-                     std::function<std::vector<ImageRef>(const ShownStudy&)> find) {
+template <typename Base>
+void StudyPlot<Base>::pick(QPoint part, const QString& title,
+                           std::function<std::vector<ImageRef>(const ShownStudy&)> find) {
     if (pickedPart() == part) {
         return;
     }
@@ -40,11 +45,15 @@ void StudyPlot::pick(QPoint part, const QString& title,
     picking_.supersede([study = study_, title = title.toStdString(), find = std::move(find)] {
         return std::make_shared<const PickedImages>(title, find(*study));
     });
-    redrawMarks();
+    this->redrawMarks();
 }
 
-std::optional<QPoint> StudyPlot::pickedPart() const {
-    return !pick_ || pick_ == state().filter().picked ? part_ : std::nullopt;
+template <typename Base>
+std::optional<QPoint> StudyPlot<Base>::pickedPart() const {
+    return !pick_ || pick_ == this->state().filter().picked ? part_ : std::nullopt;
 }
+
+template class StudyPlot<Plot>;
+template class StudyPlot<ReliabilityDiagram>;
 
 } // namespace oodscope

@@ -6,7 +6,8 @@
 namespace oodscope {
 
 /// A plot of a calibration study, whose parts lead to their images.
-class StudyPlot : public Plot {
+template <typename Base>
+class StudyPlot : public Base {
 public:
     /// Null empties the plot.
     void showStudy(StudyPtr study);

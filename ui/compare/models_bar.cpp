@@ -1,5 +1,6 @@
 #include "ui/compare/models_bar.h"
 
+#include "core/box_inputs.h"
 #include "ui/common/widgets.h"
 #include "ui/common/wording.h"
 #include "ui/opening/file_dialogs.h"
@@ -58,8 +59,10 @@ ModelsBar::ModelsBar(CompareState& state)
     auto* menu = new QMenu(this);
     menu->addAction("From a &file…", this,
                     [this, open] {
-                        askForFile(this, "Open a second model",
-                                   "Models (*.safetensors *.pt *.pth *.th *.bin *.ckpt *.tar *.ts)", open);
+                        askForFile(
+                            this, "Open a second model",
+                            "Models (*.safetensors *.pt *.pth *.th *.bin *.ckpt *.tar *.ts *.onnx *.json)",
+                            open);
                     })
         ->setObjectName("openSecondFile");
     menu->addAction("From a f&older…", this, [this, open] {
@@ -84,7 +87,9 @@ void ModelsBar::refresh() {
     const SnapshotPtr second = state_.second().snapshot();
     const auto twin = first.model ? demoTwinOf(*first.model) : std::nullopt;
     const auto nameIn = [](const Snapshot& snapshot) {
-        return snapshot.model ? shown(snapshot.model->name) : "none";
+        return snapshot.model   ? shown(snapshot.model->name)
+               : snapshot.boxes ? shown(snapshot.boxes->name)
+                                : "none";
     };
     open_->setVisible(!second);
     twin_->setVisible(!second && twin);

@@ -11,7 +11,7 @@
 
 namespace oodscope {
 
-Inspector::Inspector(SharedState& state)
+Inspector::Inspector(SharedState& state, QWidget* boxes)
     : Card("inspector", "Inspector"), state_(state), verdict_(makeLabel()),
       photo_(new PictureView("photo", "Photo", "The file as it is.")),
       input_(new PictureView("modelInput", "What the model saw", "The picture after resizing and cropping.")),
@@ -47,7 +47,7 @@ Inspector::Inspector(SharedState& state)
         return line;
     };
     QVBoxLayout* layout =
-        makeColumn({problem_, path_, makeReviewPanel(state), facts_, makeNeighbourStrip(state), rule(),
+        makeColumn({boxes, problem_, path_, makeReviewPanel(state), facts_, makeNeighbourStrip(state), rule(),
                     classes_, temperature_, derived_, rule(), scores_, allScores_, nullptr},
                    7);
     layout->insertLayout(0, makeRow({photo_, input_}, 8));
@@ -81,6 +81,8 @@ void Inspector::refresh() {
 
 void Inspector::loadPictures(ImageRef image) {
     const Snapshot& snapshot = *state_.snapshot();
+    photo_->setVisible(!snapshot.boxes);
+    input_->setVisible(!snapshot.boxes);
     const std::pair wanted{image, snapshot.model->preprocessing};
     if (std::exchange(pictured_, wanted) == wanted) {
         return;

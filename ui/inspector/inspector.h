@@ -17,7 +17,8 @@ class TextTable;
 /// All that is known of the selected image.
 class Inspector : public Card {
 public:
-    explicit Inspector(SharedState& state);
+    /// With a detector, `boxes` takes the place of the two pictures.
+    Inspector(SharedState& state, QWidget* boxes);
 
 private:
     struct Evidence {

@@ -1,6 +1,7 @@
 #include "ui/shift/shift_page.h"
 
 #include "core/error.h"
+#include "pipeline/shift/shift_run.h"
 #include "ui/common/set_chooser.h"
 #include "ui/common/widgets.h"
 #include "ui/common/wording.h"
@@ -55,7 +56,7 @@ QLayout* ShiftPage::makeControls() {
     });
     introduce(set_, "shiftSet", "Set to corrupt", "The set whose images are corrupted, in memory only.");
     introduce(sample_, "shiftSample", "Images to try",
-              "Each image is tried 75 times, so a fair sample is sooner done.");
+              "Each image is tried 75 times, or 5 by a detector, so a fair sample is sooner done.");
     for (const std::size_t size : sampleSizes) {
         sample_->addItem(size == SIZE_MAX ? "All images" : countText(size, "image"));
     }
@@ -104,8 +105,9 @@ QLayout* ShiftPage::makePlots() {
 }
 
 std::optional<CorruptionKind> ShiftPage::chosenKind() const {
-    return kind_->currentIndex() > 0 ? std::optional(allCorruptionKinds.at(kind_->currentIndex() - 1))
-                                     : std::nullopt;
+    return kind_->currentIndex() > 0 && !state_.snapshot()->boxes
+               ? std::optional(allCorruptionKinds.at(kind_->currentIndex() - 1))
+               : std::nullopt;
 }
 
 void ShiftPage::refresh() {
@@ -141,8 +143,11 @@ void ShiftPage::display() {
     const Snapshot& snapshot = *state_.snapshot();
     const SetView* outliers = state_.outlierSet();
     const bool isPooled = state_.score().kind == ScoreKind::Pooled;
+    kind_->setVisible(!snapshot.boxes);
     const QString needsLabels =
-        "This needs labels. Choose a set with a sub-folder for each class, or open a label file.";
+        snapshot.boxes
+            ? "This needs labels. Drop the set’s COCO annotations."
+            : "This needs labels. Choose a set with a sub-folder for each class, or open a label file.";
     const QString needsScore = "A pooled score has no value for a corrupted image. Choose another score.";
     const std::array<QString, 4> hints{needsLabels, needsLabels,
                                        isPooled ? needsScore
@@ -150,6 +155,10 @@ void ShiftPage::display() {
                                        isPooled ? needsScore : hintForDetection(snapshot)};
     for (std::size_t place = 0; place < panels_.size(); ++place) {
         const auto& [card, legend, plot] = panels_[place];
+        if (const auto measure = static_cast<ShiftMeasure>(place); measure != ShiftMeasure::Separation) {
+            static_cast<QLabel*>(card->titleRow()->itemAt(0)->widget())
+                ->setText(shiftTitle(measure, snapshot.boxes != nullptr));
+        }
         const bool hasValues = findings_ && plot->valueOf(findings_->mean.front());
         card->setHint(hasValues                              ? QString()
                       : findings_ && !hints[place].isEmpty() ? hints[place]
@@ -164,8 +173,11 @@ void ShiftPage::display() {
     progress_->setText(progressText());
     pause_->setVisible(!study || !study->isFinished() || pause_->isChecked());
     save_->setEnabled(findings_ != nullptr);
-    example_->showExample(state_.snapshot(), exampleOf(*snapshot.find(request_->set), state_.selection()),
-                          chosenKind().value_or(allCorruptionKinds.front()), request_->seed);
+    const ImageRef example = exampleOf(*snapshot.find(request_->set), state_.selection());
+    example_->showExample(state_.snapshot(), example,
+                          snapshot.boxes ? drawnKindOf(snapshot, example, *request_)
+                                         : chosenKind().value_or(allCorruptionKinds.front()),
+                          request_->seed);
     example_->setSummary(findings_ ? shiftSummary(*findings_, chosenKind(), outliers) : QString());
 }
 

@@ -4,6 +4,8 @@
 #include "ui/lab/lab_wording.h"
 #include "ui/theme/theme.h"
 
+#include <ranges>
+
 namespace oodscope {
 namespace {
 
@@ -19,7 +21,8 @@ struct MeasureInfo {
 /// In the order of ShiftMeasure.
 constexpr std::array<MeasureInfo, 4> measures{{
     {"accuracy", "Accuracy",
-     "The share of the corrupted images that the model gets right, and of those that the threshold accepts.",
+     "The share of the corrupted images or their boxes that the model gets right, and of those that the "
+     "threshold accepts.",
      &ShiftFigures::accuracy, "among accepted", &ShiftFigures::acceptedAccuracy},
     {"ece", "ECE",
      "The mean gap between the model’s own confidence and its accuracy, over what a calibrated model would "
@@ -43,6 +46,12 @@ QString titleOf(ShiftPlot::Chosen kind) {
 }
 
 } // namespace
+
+QString shiftTitle(ShiftMeasure measure, bool ofBoxes) {
+    return ofBoxes && measure == ShiftMeasure::Accuracy ? "Precision"
+           : ofBoxes && measure == ShiftMeasure::Ece    ? "D-ECE"
+                                                        : infoOf(measure).name;
+}
 
 std::vector<LegendEntry> shiftLegend(ShiftMeasure measure) {
     const char* name = infoOf(measure).besideName;
@@ -72,6 +81,7 @@ ShiftPlot::ShiftPlot(SharedState& state, ShiftMeasure measure, std::function<voi
 
 void ShiftPlot::showFindings(std::shared_ptr<const ShiftFindings> findings, Chosen chosen) {
     findings_ = std::move(findings);
+    setAccessibleName(shiftTitle(measure_, findings_ && findings_->mixed) + " against severity");
     chosen_ = chosen;
     invalidate();
 }
@@ -87,6 +97,12 @@ std::optional<double> ShiftPlot::valueOf(const ShiftFigures& figures) const {
 
 const ShiftFindings::BySeverity& ShiftPlot::rowOf(Chosen kind) const {
     return kind ? findings_->kinds.at(*kind) : findings_->mean;
+}
+
+std::vector<ShiftPlot::Chosen> ShiftPlot::lines() const {
+    std::vector<Chosen> kinds{std::nullopt};
+    std::ranges::copy(std::views::keys(findings_->kinds), std::back_inserter(kinds));
+    return kinds;
 }
 
 QPolygonF ShiftPlot::lineOf(Chosen kind, const Reader& read) const {
@@ -107,8 +123,8 @@ QString ShiftPlot::textOf(double value) const {
 
 void ShiftPlot::rebuild() {
     double highest = measure_ == ShiftMeasure::Ece ? 0.1 : 1;
-    for (std::size_t kind = 0; findings_ && kind < allCorruptionKinds.size(); ++kind) {
-        for (const ShiftFigures& figures : rowOf(allCorruptionKinds[kind])) {
+    for (const Chosen kind : findings_ ? lines() : std::vector<Chosen>()) {
+        for (const ShiftFigures& figures : rowOf(kind)) {
             highest = std::max(highest, valueOf(figures).value_or(0));
         }
     }
@@ -122,7 +138,7 @@ void ShiftPlot::drawData(QPainter& painter) {
     const Reader own = [this](const ShiftFigures& figures) { return valueOf(figures); };
     const double unit = painter.fontMetrics().height() / 15.0;
     painter.setPen(QPen(faded(colours().muted, 0.35F), unit));
-    for (const CorruptionKind kind : allCorruptionKinds) {
+    for (const auto& [kind, row] : findings_->kinds) {
         painter.drawPolyline(lineOf(kind, own));
     }
     if (const auto beside = infoOf(measure_).beside) {
@@ -172,13 +188,12 @@ void ShiftPlot::drawOutliers(QPainter& painter) const {
 std::pair<ShiftPlot::Chosen, std::size_t> ShiftPlot::nearest(QPointF position) const {
     const auto severity = static_cast<std::size_t>(
         std::clamp(qRound(xAxis->pixelToCoord(position.x())), 0, Corruption::highestSeverity));
-    std::vector<Chosen> kinds{std::nullopt};
-    kinds.insert(kinds.end(), allCorruptionKinds.begin(), allCorruptionKinds.end());
+
     const auto distance = [&](Chosen kind) {
         const auto value = valueOf(rowOf(kind)[severity]);
         return value ? std::abs(yAxis->coordToPixel(*value) - position.y()) : HUGE_VAL;
     };
-    return {std::ranges::min(kinds, {}, distance), severity};
+    return {std::ranges::min(lines(), {}, distance), severity};
 }
 
 void ShiftPlot::follow(const Gesture& gesture) {

@@ -33,6 +33,8 @@ private:
     using Reader = std::function<std::optional<double>(const ShiftFigures&)>;
 
     const ShiftFindings::BySeverity& rowOf(Chosen kind) const;
+    /// The mean, and each kind.
+    std::vector<Chosen> lines() const;
     QPolygonF lineOf(Chosen kind, const Reader& read) const;
     std::pair<Chosen, std::size_t> nearest(QPointF position) const;
     QString textOf(double value) const;
@@ -46,5 +48,6 @@ private:
 
 /// What a plot of this measure has besides the chosen line.
 std::vector<LegendEntry> shiftLegend(ShiftMeasure measure);
+QString shiftTitle(ShiftMeasure measure, bool ofBoxes);
 
 } // namespace oodscope

@@ -1,6 +1,6 @@
 #include "ui/shift/shift_words.h"
 
-#include "pipeline/lab/lab.h"
+#include "pipeline/shift/shift_run.h"
 #include "ui/common/wording.h"
 #include "ui/lab/lab_wording.h"
 #include "ui/state/hints.h"
@@ -19,7 +19,7 @@ std::vector<const SetView*> setsToCorrupt(const Snapshot& snapshot) {
 }
 
 QString hintForShift(const Snapshot& snapshot, const SetView* set) {
-    for (const QString& hint : {shown(whyNoOwnClassifier(snapshot)), hintForScores(snapshot)}) {
+    for (const QString& hint : {shown(whyNoShift(snapshot)), hintForScores(snapshot)}) {
         if (!hint.isEmpty()) {
             return hint;
         }
@@ -33,8 +33,15 @@ QString hintForShift(const Snapshot& snapshot, const SetView* set) {
 
 QString shiftSummary(const ShiftFindings& findings, std::optional<CorruptionKind> kind,
                      const SetView* outliers) {
-    const ShiftFigures& worst = (kind ? findings.kinds.at(*kind) : findings.mean).back();
-    QStringList lines{(kind ? corruptionText(*kind) : "All kinds") + " at severity 5:"};
+    const ShiftFigures& worst =
+        findings.mixed ? *findings.mixed : (kind ? findings.kinds.at(*kind) : findings.mean).back();
+    QStringList lines{findings.mixed ? "At a random kind and severity, as in CorCOCO:"
+                                     : (kind ? corruptionText(*kind) : "All kinds") + " at severity 5:"};
+    if (const ShiftFigures& clean = findings.mean.front(); worst.averagePrecision && worst.ece && clean.ece) {
+        lines << QString("D-ECE goes from %1 to %2, and AP from %3 to %4.")
+                     .arg(fixedText(*clean.ece, 3), fixedText(*worst.ece, 3),
+                          percentText(*clean.averagePrecision), percentText(*worst.averagePrecision));
+    }
     if (worst.accuracy) {
         lines << "The model claims " + percentText(*worst.confidence) + " and gets " +
                      percentText(*worst.accuracy) + " right.";

@@ -1,5 +1,6 @@
 #include "ui/sidebar/model_panel.h"
 
+#include "core/box_inputs.h"
 #include "core/precision_trial.h"
 #include "ui/common/text_table.h"
 #include "ui/common/widgets.h"
@@ -47,7 +48,11 @@ ModelPanel::ModelPanel(SharedState& state, QAction* editSettings)
 
 void ModelPanel::refresh() {
     const auto& model = state_.snapshot()->model;
-    setHint(model ? QString() : "Drop a safetensors, PyTorch, TorchScript or ONNX file.");
+    const BoxInputs* boxes = state_.snapshot()->boxes.get();
+    setHint(model ? QString()
+            : boxes != nullptr
+                ? "The COCO results in " + shownName(boxes->results->path) + " stand in for a model."
+                : "Drop a safetensors, PyTorch, TorchScript or ONNX file.");
     if (!model) {
         return;
     }
@@ -60,9 +65,11 @@ void ModelPanel::refresh() {
          architecture + ", " + countText(model->parameters, "parameter") + ", read as " +
              shown(model->format)},
         {{"Head", shown(model->head)}, "The last layer, which turns features into logits."},
-        {{"Classes", model->layout.classes > 0 ? countText(model->layout.classes) : "none"},
+        {{"Classes", model->layout.namedClasses() > 0 ? countText(model->layout.namedClasses()) : "none"},
          "How many classes the model tells apart."},
-        {{"Input", QString("%1 × %2 px").arg(input.width).arg(input.height)},
+        {{"Input", QString(model->preprocessing.resize == Resize::Within ? "≤ %1 × %2 px" : "%1 × %2 px")
+                       .arg(input.width)
+                       .arg(input.height)},
          shown(describe(model->preprocessing))},
         {{"Device", shown(model->device)}, "The model runs on: " + shown(model->device)},
         {{"Precision", precisionText(model->precision)},

@@ -76,7 +76,8 @@ ModelSettingsDialog::ModelSettingsDialog(SharedState& state, QWidget* parent)
       height_(makeSideBox("Height", original_.size.height)),
       resize_(makeChoiceBox("Resize",
                             {"Cut out the centre", "Stretch to fit", "Pad with black",
-                             "Cut out the centre, as transformers does", "Stretch, then cut out the centre"},
+                             "Cut out the centre, as transformers does", "Stretch, then cut out the centre",
+                             "Fit within it, for a detector"},
                             static_cast<int>(original_.resize))),
       crop_(makeFractionBox("Crop", "The share of the shorter side that is kept.", 0.1, original_.crop)),
       interpolation_(
@@ -84,6 +85,8 @@ ModelSettingsDialog::ModelSettingsDialog(SharedState& state, QWidget* parent)
       mean_(makeChannelBoxes("Mean", 0, original_.mean)),
       std_(makeChannelBoxes("Std", fractionStep, original_.std)),
       bgr_(new QCheckBox("The model takes its channels as B, G, R")),
+      boxClasses_(makeChoiceBox("Box classes", {"Softmax, ending in “no object”", "A sigmoid for each"},
+                                static_cast<int>(original_.boxClasses.value_or(BoxClasses::Softmax)))),
       device_(makeChoiceBox(
           "Device", {"As now: " + shown(state.snapshot()->model->device), "Automatic", "CPU", "CUDA"}, 0)),
       gpu_(new QSpinBox),
@@ -135,6 +138,8 @@ ModelSettingsDialog::ModelSettingsDialog(SharedState& state, QWidget* parent)
     form->addRow("Mean R, G, B", makeRow({mean_[0], mean_[1], mean_[2]}));
     form->addRow("Std R, G, B", makeRow({std_[0], std_[1], std_[2]}));
     form->addRow("Channels", bgr_);
+    form->addRow("Box classes", boxClasses_);
+    form->setRowVisible(boxClasses_, original_.boxClasses.has_value());
     form->addRow("Device", makeRow({device_, gpu_}));
     form->addRow("Precision", precision_);
     QHBoxLayout* row = makeRow({preview}, 20);
@@ -153,6 +158,9 @@ Preprocessing ModelSettingsDialog::preprocessing() const {
                          .crop = editedValue(crop_, original_.crop),
                          .interpolation = static_cast<Interpolation>(interpolation_->currentIndex()),
                          .bgr = bgr_->isChecked()};
+    if (original_.boxClasses) {
+        edited.boxClasses = static_cast<BoxClasses>(boxClasses_->currentIndex());
+    }
     for (std::size_t channel = 0; channel < mean_.size(); ++channel) {
         edited.mean[channel] = editedValue(mean_[channel], original_.mean[channel]);
         edited.std[channel] = editedValue(std_[channel], original_.std[channel]);

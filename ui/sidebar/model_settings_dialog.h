@@ -34,6 +34,7 @@ private:
     ChannelBoxes mean_;
     ChannelBoxes std_;
     QCheckBox* bgr_;
+    QComboBox* boxClasses_;
     QComboBox* device_;
     QSpinBox* gpu_;
     QComboBox* precision_;

@@ -24,7 +24,9 @@ bool awaitsImagesOf(const Snapshot& snapshot, Role role) {
 
 QString hintForScores(const Snapshot& snapshot) {
     if (!snapshot.model) {
-        return "Drop a model on the window to score images.";
+        return snapshot.boxes ? "A results file has boxes, but no scores for whole images. See Boxes and "
+                                "Calibration, or drop a model."
+                              : "Drop a model on the window to score images.";
     }
     if (snapshot.sets.empty()) {
         return "Drop a folder of images on the window.";

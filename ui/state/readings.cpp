@@ -21,7 +21,7 @@ bool sameScale(const Snapshot& one, const Snapshot& other) {
 }
 
 bool isEmpty(const Snapshot& snapshot) {
-    return !snapshot.model && snapshot.sets.empty();
+    return !snapshot.model && !snapshot.boxes && snapshot.sets.empty();
 }
 
 bool awaitsRulesScore(const Snapshot& snapshot) {

@@ -26,6 +26,20 @@ DataCard::DataCard(RequestDraft& shared)
                 });
             });
 
+    const auto isForBoxes = [](const TrainingRequest& request) {
+        return request.recipe.head == HeadKind::CalDetr;
+    };
+    const auto chooseLabels = [this] {
+        askForFile(this, "Choose the annotations", "COCO annotations (*.json)",
+                   [this](const std::filesystem::path& file) {
+                       draft().edit([&](TrainingRequest& request) { request.labels = file; });
+                   });
+    };
+    showOnlyIf(
+        addPath({"trainingLabels", "Annotations", "The COCO file with the boxes of the folder’s images."},
+                "None yet", &TrainingRequest::labels, chooseLabels),
+        isForBoxes);
+
     introduce(list_, "unknownClasses", "Classes to hold out as unknown",
               "Training never sees a ticked class, which then serves as outliers.");
     list_->setStyleSheet("QListView::item { padding: 2px 0; }");
@@ -34,7 +48,9 @@ DataCard::DataCard(RequestDraft& shared)
     list_->setFixedHeight(8 * fontMetrics().height());
     list_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     addRow("Hold out", list_);
-    showOnlyIf(list_, [](const TrainingRequest& request) { return !request.data.empty(); });
+    showOnlyIf(list_, [isForBoxes](const TrainingRequest& request) {
+        return !request.data.empty() && !isForBoxes(request);
+    });
     connect(list_, &QListWidget::itemChanged, this, [this](const QListWidgetItem* item) {
         const std::string& name = classes_.at(list_->row(item)).name;
         draft().edit([&](TrainingRequest& request) {

@@ -23,12 +23,19 @@ constexpr int openModelChoice = static_cast<int>(architectures.size());
 constexpr int fileChoice = openModelChoice + 1;
 
 bool canHaveBaseline(const TrainingRequest& request) {
-    return request.origin() == Origin::Scratch && request.recipe.head != HeadKind::Linear;
+    return request.origin() == Origin::Scratch && request.recipe.head != HeadKind::Linear &&
+           request.recipe.head != HeadKind::CalDetr;
 }
 
 /// The usual settings of another head or start, with those that are about the data left as they were.
 void adoptUsualRecipe(TrainingRequest& request, HeadKind head, Origin before) {
     const Recipe old = std::exchange(request.recipe, usualRecipe(head, request.origin()));
+    if (head == HeadKind::CalDetr) {
+        request.unknown.clear();
+        request.preprocessing.size.reset();
+    } else {
+        request.labels.clear();
+    }
     request.recipe.epochs = before == request.origin() ? old.epochs : request.recipe.epochs;
     request.recipe.seed = old.seed;
     request.recipe.batchSize = old.batchSize;
@@ -139,6 +146,7 @@ void NetworkCard::addNetwork(const SharedState& state) {
                    }});
     size->setSpecialValueText("The network’s usual");
     size->setSuffix(" px");
+    showOnlyIf(size, [](const TrainingRequest& request) { return request.recipe.head != HeadKind::CalDetr; });
 }
 
 void NetworkCard::addOutput() {

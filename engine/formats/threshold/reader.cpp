@@ -1,6 +1,8 @@
 #include "formats/threshold/reader.h"
 
+#include "core/box_row.h"
 #include "core/temperature.h"
+#include "formats/box_json.h"
 #include "formats/json_field.h"
 #include "formats/precision_json.h"
 #include "formats/preprocessing_json.h"
@@ -57,7 +59,7 @@ Preprocessing fullPreprocessingIn(const JsonField& field) {
         }
     }
     for (const auto& [key, value] : field.object()) {
-        if (!complete.contains(key)) {
+        if (!complete.contains(key) && key != "box_classes") {
             throw unknown("the preprocessing step " + inQuotes(key));
         }
     }
@@ -74,6 +76,19 @@ Precision precisionOf(const JsonField& model) {
         precision.trial = std::make_shared<const PrecisionTrial>(checkIn(model["precision_check"]));
     }
     return precision;
+}
+
+void readBoxes(const JsonField& record, DecisionRule& rule) {
+    constexpr std::uint64_t most = 1 << 16;
+    BoxRule boxes{boxSettingsIn(record)};
+    boxes.calibrator = calibratorIn(record["fitted"]);
+    boxes.classes = record["classes"].texts();
+    rule.layout.boxes = {record["count"].count(most), record["layers"].count(most), boxes.classes.size()};
+    if (boxes.calibrator.kind != boxes.settings.calibrator || rule.layout.boxes.count < BoxRow::fewestBoxes ||
+        rule.layout.boxes.layers == 0) {
+        throw record.isNot("a detector's, with the calibrator that it names");
+    }
+    rule.boxes = std::make_shared<const BoxRule>(std::move(boxes));
 }
 
 DecisionRule ruleIn(const JsonField& root) {
@@ -94,6 +109,9 @@ DecisionRule ruleIn(const JsonField& root) {
     rule.classes = root["classes"].texts();
     rule.layout = {rule.classes.size(), model["features"].count(largestCount), model["deconf_head"].flag(),
                    model.json().contains("proser_head") && model["proser_head"].flag()};
+    if (root.json().contains("boxes")) {
+        readBoxes(root["boxes"], rule);
+    }
     try {
         rule.settings = settingsIn(root["score"]["parameters"]);
         rule.preprocessing = fullPreprocessingIn(root["preprocessing"]);

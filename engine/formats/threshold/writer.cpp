@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "formats/atomic_file.h"
+#include "formats/box_json.h"
 #include "formats/precision_json.h"
 #include "formats/preprocessing_json.h"
 #include "formats/result_json.h"
@@ -21,30 +22,39 @@ OrderedJson documentOf(const Snapshot& snapshot, const CutRecord& record, const 
     for (std::size_t index = 0; index < snapshot.sets.size(); ++index) {
         sets.emplace_back(recordOf(snapshot.sets[index]))["held_out"] = recordOf(record.setRates.at(index));
     }
-    return {{"format", thresholdFormatName},
-            {"version", thresholdVersion},
-            {"score", recordOf(snapshot.scores[snapshot.activeScore], snapshot.scoreSettings)},
-            {"cut", record.cut},
-            {"goal", recordOf(record.goal)},
-            {"remark", record.remark},
-            {"temperature", snapshot.temperature.value},
-            {"id", record.idKept ? OrderedJson{{"images", record.idImages}, {"kept", *record.idKept}}
-                                 : OrderedJson()},
-            {"arrays", {{"file", arrays.name}, {"sha256", arrays.sha256}}},
-            {"model",
-             {{"name", model.name},
-              {"architecture", model.architecture},
-              {"hash", model.hash},
-              {"precision", nameOf(model.precision.format)},
-              {"precision_check", recordOfCheck(model.precision)},
-              {"true_logits", model.hasTrueLogits},
-              {"features", model.layout.features},
-              {"deconf_head", model.layout.decomposed},
-              {"proser_head", model.layout.hasUnknown}}},
-            {"decoding", decodingRules()},
-            {"preprocessing", OrderedJson(recordOf(PreprocessingChoices::allOf(model.preprocessing)))},
-            {"sets", sets},
-            {"classes", *snapshot.classNames}};
+    OrderedJson document{
+        {"format", thresholdFormatName},
+        {"version", thresholdVersion},
+        {"score", recordOf(snapshot.scores[snapshot.activeScore], snapshot.scoreSettings)},
+        {"cut", record.cut},
+        {"goal", recordOf(record.goal)},
+        {"remark", record.remark},
+        {"temperature", snapshot.temperature.value},
+        {"id",
+         record.idKept ? OrderedJson{{"images", record.idImages}, {"kept", *record.idKept}} : OrderedJson()},
+        {"arrays", {{"file", arrays.name}, {"sha256", arrays.sha256}}},
+        {"model",
+         {{"name", model.name},
+          {"architecture", model.architecture},
+          {"hash", model.hash},
+          {"precision", nameOf(model.precision.format)},
+          {"precision_check", recordOfCheck(model.precision)},
+          {"true_logits", model.hasTrueLogits},
+          {"features", model.layout.features},
+          {"deconf_head", model.layout.decomposed},
+          {"proser_head", model.layout.hasUnknown}}},
+        {"decoding", decodingRules()},
+        {"preprocessing", OrderedJson(recordOf(PreprocessingChoices::allOf(model.preprocessing)))},
+        {"sets", sets},
+        {"classes", *snapshot.classNames}};
+    if (record.boxes) {
+        OrderedJson& boxes = document["boxes"] = recordOf(record.boxes->settings);
+        boxes["fitted"] = recordOf(record.boxes->calibrator);
+        boxes["count"] = model.layout.boxes.count;
+        boxes["layers"] = model.layout.boxes.layers;
+        boxes["classes"] = record.boxes->classes;
+    }
+    return document;
 }
 
 /// Copies and backups of a threshold file share its arrays. When in doubt, they stay.

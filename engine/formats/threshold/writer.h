@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/box_calibrator.h"
 #include "core/recorded_rates.h"
 #include "core/snapshot.h"
 #include "core/threshold_goal.h"
@@ -18,6 +19,7 @@ struct CutRecord {
     std::size_t idImages = 0;
     /// In the order of Snapshot::sets.
     std::vector<std::optional<RecordedRate>> setRates;
+    std::optional<BoxRule> boxes; ///< A detector's only.
 };
 
 /// Writes the arrays and then the JSON, and then removes arrays that only the replaced JSON named.

@@ -76,6 +76,23 @@ void Checkpoint::ignore(std::string_view prefix) {
     std::erase_if(entries_, [&](const auto& entry) { return entry.first.starts_with(prefix); });
 }
 
+void Checkpoint::requireExactFit(const Network& network) const {
+    for (const auto& [name, declared] : network.tensors) {
+        const auto found = entries_.find(name);
+        if (found == entries_.end()) {
+            throw missingTensor(name);
+        }
+        if (found->second.shape != declared.shape) {
+            throw misshapenTensor(name, found->second.shape, declared.shape);
+        }
+    }
+    for (const auto& [name, entry] : entries_) {
+        if (!network.tensors.contains(name)) {
+            throw InputError("the tensor " + name + " has no place in it");
+        }
+    }
+}
+
 bool Checkpoint::hasPrefix(std::string_view prefix) const {
     const auto next = entries_.lower_bound(prefix);
     return next != entries_.end() && next->first.starts_with(prefix);

@@ -43,6 +43,9 @@ public:
     /// One for a network that takes grey images, and otherwise three.
     std::int64_t inputChannelsOf(const std::string& layer) const { return kernelOf(layer)[1] == 1 ? 1 : 3; }
 
+    /// Throws unless its tensors are just those that the network declares.
+    void requireExactFit(const Network& network) const;
+
     const std::map<std::string, Entry, std::less<>>& entries() const { return entries_; }
 
 private:

@@ -51,29 +51,12 @@ const Family& familyOf(const StatedNetwork& stated) {
     throw refusal("is a " + kind + ", which oodscope cannot run from its weights.");
 }
 
-void requireExactFit(const Network& network, const Checkpoint& checkpoint) {
-    for (const auto& [name, declared] : network.tensors) {
-        const auto found = checkpoint.entries().find(name);
-        if (found == checkpoint.entries().end()) {
-            throw missingTensor(name);
-        }
-        if (found->second.shape != declared.shape) {
-            throw misshapenTensor(name, found->second.shape, declared.shape);
-        }
-    }
-    for (const auto& [name, entry] : checkpoint.entries()) {
-        if (!network.tensors.contains(name)) {
-            throw InputError("the tensor " + name + " has no place in it");
-        }
-    }
-}
-
 std::optional<Backbone> readAs(const Family& family, Checkpoint& checkpoint, const StatedNetwork& stated) {
     try {
         std::optional<Backbone> found = family.read(checkpoint, stated);
         if (found) {
             attachClassifier(*found, checkpoint);
-            requireExactFit(found->builder.network, checkpoint);
+            checkpoint.requireExactFit(found->builder.network);
             if (stated.hasClassifier && found->builder.network.head.classes == 0) {
                 throw InputError("the classifier that its configuration describes is missing");
             }

@@ -9,6 +9,7 @@
 #include "hub/hub_cache.h"
 #include "model/device.h"
 #include "model/exported/classifier.h"
+#include "model/exported/detector.h"
 #include "model/files/model_folder.h"
 #include "model/files/native_model.h"
 #include "model/onnx/onnx_model.h"
@@ -31,7 +32,8 @@ std::string titleOf(ModelFormat format) {
 
 std::vector<float> checkRowsOf(Executor& executor, const ModelInfo& info) {
     const std::unique_ptr<Lane> lane = executor.openLane();
-    const PixelSize size = info.preprocessing.size;
+    const PixelSize size = checkImageSize(info.preprocessing);
+    lane->expect(size, size);
     const std::size_t imageBytes = size.area() * Picture::channels;
     std::vector<float> rows;
     for (int image = 0; image < checkImageCount;) {
@@ -64,13 +66,18 @@ Source readSource(const fs::path& path, const PreprocessingChoices& chosen) {
     return source;
 }
 
+Runnable openGraph(ExportedGraph& graph, const Source& source, ModelInfo& info, const std::stop_token& stop) {
+    std::optional<Runnable> detector = openDetector(graph, source.stated, info, stop);
+    return detector ? std::move(*detector) : openClassifier(graph, source.stated, info, stop);
+}
+
 Runnable openOnnx(const Source& source, ModelInfo& info, const std::stop_token& stop) {
     OnnxModel model = openOnnxModel(*source.contents.graph, source.file, stop);
     if (!model.externalData.empty()) {
         model.externalData.push_back(source.contents.digest);
         info.hash = hexOf(digestOf(std::as_bytes(std::span(model.externalData))));
     }
-    return openClassifier(*model.graph, source.stated, info, stop);
+    return openGraph(*model.graph, source, info, stop);
 }
 
 LoadedModel openOn(c10::Device device, const Source& source, const std::stop_token& stop) {
@@ -84,10 +91,13 @@ LoadedModel openOn(c10::Device device, const Source& source, const std::stop_tok
                 "An ONNX model runs on the CPU. For the GPU, export it as TorchScript.");
         }
     } else if (contents.format == ModelFormat::TorchScript) {
-        model.runnable =
-            openClassifier(*openScriptGraph(*contents.graph, device), source.stated, model.info, stop);
+        model.runnable = openGraph(*openScriptGraph(*contents.graph, device), source, model.info, stop);
     } else {
         model.runnable = openNativeModel(contents, source.config, source.stated, device, model.info);
+    }
+    if (const Preprocessing& input = model.info.preprocessing;
+        !model.info.layout.isDetector() && (input.resize == Resize::Within || input.boxClasses)) {
+        throw InputError("is no detector, so it takes neither box classes nor the resizing \"within\".");
     }
     model.info.device = nameOf(device);
     // This also shows up a GPU that is full, or too old for this LibTorch.
@@ -144,8 +154,9 @@ LoadedModel loadModel(const fs::path& path, const PreprocessingChoices& chosen, 
     } catch (const Cancelled&) {
         throw;
     } catch (const std::exception& error) {
-        throw InputError(file.filename().string() + " cannot be run (" + gistOf(error) +
-                         "). Check that it is an image classifier, and export it again.");
+        throw InputError(
+            file.filename().string() + " cannot be run (" + gistOf(error) +
+            "). Check that it is an image classifier or a DETR-style detector, and export it again.");
     }
 
     ModelInfo& info = model.info;
@@ -155,9 +166,9 @@ LoadedModel loadModel(const fs::path& path, const PreprocessingChoices& chosen, 
     info.preprocessingOrigin = !stated.statesEssentials()       ? PreprocessingOrigin::Guessed
                                : stated == config.preprocessing ? PreprocessingOrigin::Model
                                                                 : PreprocessingOrigin::User;
-    if (!model.classes.empty() && model.classes.size() != info.layout.classes) {
+    if (!model.classes.empty() && model.classes.size() != info.layout.namedClasses()) {
         info.notes.push_back("The model's configuration names " + std::to_string(model.classes.size()) +
-                             " classes, but it has " + std::to_string(info.layout.classes) +
+                             " classes, but it has " + std::to_string(info.layout.namedClasses()) +
                              ". The names are not used.");
         model.classes.clear();
     }

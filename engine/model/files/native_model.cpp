@@ -2,6 +2,8 @@
 
 #include "core/text.h"
 #include "formats/hash.h"
+#include "model/detector/detr_reader.h"
+#include "model/detector/native_detector.h"
 #include "model/files/stored_weights.h"
 #include "model/native_executor.h"
 #include "model/recognise.h"
@@ -45,7 +47,19 @@ ModelConfig configOf(const fs::path& file, const ModelFile& contents) {
 
 Runnable openNativeModel(const ModelFile& contents, const ModelConfig& config,
                          const PreprocessingChoices& stated, c10::Device device, ModelInfo& info) {
-    const RecognisedModel recognised = recognise(weightsFrom(contents.weights), config.network);
+    if (!config.network.isBare() && !configFromMetadata(contents.weights.metadata)) {
+        info.hash = hashWith(info.hash, config.network);
+    }
+    const Weights weights = weightsFrom(contents.weights);
+    if (const std::optional<Detr> detr = recogniseDetr(weights, config.network)) {
+        requireFinite(detr->model.weights);
+        if (config.network.isBare()) {
+            info.notes.emplace_back("The weights are run as the standard DETR's, with 8 attention heads and "
+                                    "no dilation. Its config.json beside them would say.");
+        }
+        return openDetr(*detr, stated, device, info);
+    }
+    const RecognisedModel recognised = recognise(weights, config.network);
     requireFinite(recognised.model.weights);
     const Network& network = recognised.model.network;
     Preprocessing usual = recognised.usual;
@@ -65,9 +79,6 @@ Runnable openNativeModel(const ModelFile& contents, const ModelConfig& config,
         info.decomposition = info.layout.decomposed ? Decomposition::Trained : Decomposition::Derived;
     }
     info.notes = recognised.notes;
-    if (!config.network.isBare() && !configFromMetadata(contents.weights.metadata)) {
-        info.hash = hashWith(info.hash, config.network);
-    }
     return makeRunnable(recognised.model, info.preprocessing, device);
 }
 

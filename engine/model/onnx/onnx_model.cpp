@@ -5,6 +5,7 @@
 #include "model/exported/classifier.h"
 #include "model/onnx/external_data.h"
 #include "model/onnx/onnx_dataflow.h"
+#include "model/onnx/pixel_mask.h"
 #include "model/onnx/proto.h"
 #include "model/onnx/runtime.h"
 
@@ -81,6 +82,7 @@ public:
     OnnxGraph(onnx::ModelProto model, std::stop_token stop)
         : model_(std::move(model)), stop_(std::move(stop)) {
         onnx::GraphProto& graph = *model_.mutable_graph();
+        fillPixelMask(graph);
         // A CPU gains nothing from fp16, and the Runtime has no convolution in bf16 or fp64.
         convertToFloat(graph, TensorProto::FLOAT16);
         convertToFloat(graph, TensorProto::BFLOAT16);

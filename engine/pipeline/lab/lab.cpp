@@ -77,6 +77,9 @@ std::string whyNoOwnClassifier(const Snapshot& snapshot) {
                "on "
                "your labels. Open a model that was trained on these classes.";
     }
+    if (snapshot.boxes) {
+        return "This needs a classifier, and this model is a detector.";
+    }
     return snapshot.model->layout.classes == 0
                ? "This needs a classifier, and this model gives only features."
                : "";

@@ -15,12 +15,7 @@ struct InputMaker {
         return loadModelInput(file, preprocessing);
     }
 
-    Picture operator()(const Picture& picture) const {
-        Picture input{preprocessing.size,
-                      std::vector<std::uint8_t>(preprocessing.size.area() * Picture::channels)};
-        fitToInput(picture, preprocessing, input.rgb);
-        return input;
-    }
+    Picture operator()(const Picture& picture) const { return inputFor(picture, preprocessing); }
 
     Picture operator()(LabImage::Noise /*noise*/) const {
         std::mt19937_64 random(preprocessing.size.area());

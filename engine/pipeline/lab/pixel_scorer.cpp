@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "formats/hash.h"
+#include "images/preprocess.h"
 #include "model/perturbation.h"
 #include "pipeline/analysis/analysis.h"
 #include "score/batch.h"
@@ -77,6 +78,16 @@ std::vector<Pass> PixelScorer::run(std::span<const Picture> pictures, const std:
         fillRows(*perturbedLane_, pictures, passes, &Pass::perturbedRow, stop);
     }
     return passes;
+}
+
+Pass PixelScorer::detect(const Picture& picture, const std::stop_token& stop) {
+    const Picture input = inputFor(picture, snapshot_->model->preprocessing);
+    if (!lane_) {
+        lane_ = laneOf(*snapshot_->runnable->executor);
+    }
+    lane_->stopOn(stop);
+    lane_->expect(input.size, picture.size);
+    return run({&input, 1}, stop).front();
 }
 
 std::vector<double> PixelScorer::scoresOf(std::span<const Pass> passes) const {

@@ -30,6 +30,8 @@ public:
     /// The pictures have the model's input size. Throws Cancelled, and InputError for outputs that are not
     /// finite.
     std::vector<Pass> run(std::span<const Picture> pictures, const std::stop_token& stop = {});
+    /// The same for a detector, which takes one picture of any size.
+    Pass detect(const Picture& picture, const std::stop_token& stop);
     /// Empty for a pooled score, which has no value outside its pool.
     std::vector<double> scoresOf(std::span<const Pass> passes) const;
 

@@ -1,10 +1,16 @@
 #include "pipeline/shift/shift_run.h"
 
 #include "core/error.h"
+#include "formats/hash.h"
 #include "images/corrupt.h"
+#include "images/decode.h"
+#include "images/preprocess.h"
 #include "pipeline/analysis/scored_rows.h"
+#include "pipeline/boxes/box_tables.h"
 #include "pipeline/inspection.h"
+#include "pipeline/lab/lab.h"
 #include "pipeline/lab/pixel_scorer.h"
+#include "pipeline/shift/corruption_draw.h"
 #include "pipeline/shift/shift_tally.h"
 #include "pipeline/work/each_core.h"
 
@@ -36,13 +42,49 @@ std::vector<Picture> versionsOf(const Snapshot& snapshot, ImageRef image,
     return versions;
 }
 
+CorruptionDraw drawFor(const Snapshot& snapshot, ImageRef image, const ShiftRequest& request) {
+    return drawCorruption(snapshot.find(image.set)->images->paths[image.index], request.seed, request.kinds);
+}
+
+/// Lends a detector's image at its own size: clean as severity 0, then at each other.
+void forEachSeverity(const Snapshot& snapshot, ImageRef image, const ShiftRequest& request,
+                     const std::function<void(int, const Picture&)>& use) {
+    const ImageList& list = *snapshot.find(image.set)->images;
+    const CorruptionDraw draw = drawFor(snapshot, image, request);
+    withPicture(list.root / list.paths[image.index], [&](const Picture& clean) {
+        use(0, clean);
+        for (int severity = 1; severity <= Corruption::highestSeverity; ++severity) {
+            use(severity, corrupted(clean, {draw.corruption.kind, severity}, draw.seed));
+        }
+    });
+}
+
+/// In the order of ShiftStudy::cells. The clean image's outputs are known already.
+Passes detectorPasses(const Snapshot& snapshot, ImageRef image, const ShiftRequest& request,
+                      PixelScorer& scorer, const std::stop_token& stop) {
+    Passes passes;
+    forEachSeverity(snapshot, image, request, [&](int severity, const Picture& picture) {
+        if (severity > 0) {
+            passes.push_back(scorer.detect(picture, stop));
+            return;
+        }
+        const Picture input = inputFor(picture, snapshot.model->preprocessing);
+        const auto row = rowAt(snapshot.outputs, snapshot.find(image.set)->columns->location[image.index],
+                               snapshot.model->layout);
+        passes.push_back(
+            {ContentId{digestOf(std::as_bytes(std::span(input.rgb))).low}, {row.begin(), row.end()}});
+    });
+    passes.push_back(passes[drawFor(snapshot, image, request).corruption.severity]);
+    return passes;
+}
+
 /// Whether tallies made under the one hold under the other.
 bool talliesAlike(const Snapshot& one, const Snapshot& other, SetId id) {
     const SetView& set = *one.find(id);
     return one.activeScore == other.activeScore &&
            one.scores[one.activeScore].scale == other.scores[other.activeScore].scale &&
-           one.bins == other.bins && set.classOfFolder == other.find(id)->classOfFolder &&
-           set.fileLabels == other.find(id)->fileLabels;
+           one.bins == other.bins && one.boxes == other.boxes &&
+           set.classOfFolder == other.find(id)->classOfFolder && set.fileLabels == other.find(id)->fileLabels;
 }
 
 } // namespace
@@ -62,11 +104,31 @@ struct ShiftRun::Work {
     std::size_t done = 0;
     std::size_t failed = 0;
 
-    std::size_t cellCount() const { return 1 + request.kinds.size() * Corruption::highestSeverity; }
+    BoxTablesPtr tables; ///< A detector's.
+    std::map<std::uint32_t, const BoxImage*> cleanBoxes;
+
+    std::size_t cellCount() const {
+        return tables ? 2 + Corruption::highestSeverity
+                      : 1 + request.kinds.size() * Corruption::highestSeverity;
+    }
+
+    ShiftTally emptyTally(const SnapshotPtr& newer) {
+        if (!newer->boxes) {
+            return {newer->model->layout.classes, newer->bins};
+        }
+        tables = boxTablesOf(newer);
+        const BoxTable& clean =
+            *std::ranges::find(tables->tables, std::optional(request.set), &BoxTable::set);
+        for (const BoxImage& image : clean.images) {
+            cleanBoxes[image.image->index] = &image;
+        }
+        return {clean, newer->boxes->settings};
+    }
 
     void follow(const SnapshotPtr& newer) {
         if (!snapshot || !talliesAlike(*snapshot, *newer, request.set)) {
-            tallies.assign(cellCount(), ShiftTally(newer->model->layout.classes, newer->bins));
+            const ShiftTally empty = emptyTally(newer);
+            tallies.assign(cellCount(), empty);
             done = failed = 0;
             if (newer->scores[newer->activeScore].kind == ScoreKind::Perturbing) {
                 kept.clear();
@@ -78,8 +140,9 @@ struct ShiftRun::Work {
     Outcome outcomeAt(std::size_t place, PixelScorer& scorer, const std::stop_token& stop) const {
         try {
             const ImageRef image{request.set, order[place]};
-            Passes passes = place < kept.size()
-                                ? kept[place]
+            Passes passes = place < kept.size() ? kept[place]
+                            : tables
+                                ? detectorPasses(*snapshot, image, request, scorer, stop)
                                 : scorer.run(versionsOf(*snapshot, image, request.kinds, request.seed), stop);
             if (passes.empty() ||
                 passes.front().content != snapshot->find(image.set)->columns->content[image.index]) {
@@ -97,8 +160,15 @@ struct ShiftRun::Work {
         const OutputLayout& layout = snapshot->model->layout;
         const std::int32_t label = snapshot->find(request.set)->labelOf(order[done]);
         for (std::size_t cell = 0; cell < outcome.passes.size(); ++cell) {
-            tallies[cell].add(layout.split(outcome.passes[cell].row), label,
-                              outcome.scores.empty() ? std::nullopt : std::optional(outcome.scores[cell]));
+            const ImageOutputs outputs = layout.split(outcome.passes[cell].row);
+            const auto score = outcome.scores.empty() ? std::nullopt : std::optional(outcome.scores[cell]);
+            if (tables) {
+                BoxImage image = *cleanBoxes.at(order[done]);
+                image.found = boxesIn({outputs.boxes, layout.boxes});
+                tallies[cell].add(std::move(image), score);
+            } else {
+                tallies[cell].add(outputs, label, score);
+            }
             outcome.passes[cell].perturbedRow = std::vector<float>();
         }
         failed += outcome.passes.empty() ? 1 : 0;
@@ -163,9 +233,24 @@ ShiftStudy ShiftRun::advance(const SnapshotPtr& snapshot, std::chrono::milliseco
     return study;
 }
 
+std::string whyNoShift(const Snapshot& snapshot) {
+    return snapshot.model && snapshot.boxes ? "" : whyNoOwnClassifier(snapshot);
+}
+
+CorruptionKind drawnKindOf(const Snapshot& snapshot, ImageRef image, const ShiftRequest& request) {
+    return drawFor(snapshot, image, request).corruption.kind;
+}
+
 std::vector<Picture> shiftExamples(const Snapshot& snapshot, ImageRef image, CorruptionKind kind,
                                    std::uint64_t seed) {
-    return versionsOf(snapshot, image, {&kind, 1}, seed);
+    if (!snapshot.boxes) {
+        return versionsOf(snapshot, image, {&kind, 1}, seed);
+    }
+    std::vector<Picture> versions;
+    forEachSeverity(snapshot, image, {.kinds = {kind}, .seed = seed}, [&](int, const Picture& picture) {
+        versions.push_back(inputFor(picture, snapshot.model->preprocessing));
+    });
+    return versions;
 }
 
 } // namespace oodscope

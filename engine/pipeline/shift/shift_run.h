@@ -12,7 +12,7 @@ namespace oodscope {
 /// from one thread at a time.
 class ShiftRun {
 public:
-    /// The snapshot's model has its own classifier, and has scored the set.
+    /// The snapshot's model is a detector or has its own classifier, and has scored the set.
     ShiftRun(const SnapshotPtr& snapshot, ShiftRequest request);
     ~ShiftRun();
     ShiftRun(const ShiftRun&) = delete;
@@ -31,6 +31,12 @@ private:
     ShiftRequest request_;
     std::unique_ptr<Work> work_;
 };
+
+/// Why the snapshot's model cannot be studied; empty when it can.
+std::string whyNoShift(const Snapshot& snapshot);
+
+/// The one that a detector's study gives that image.
+CorruptionKind drawnKindOf(const Snapshot& snapshot, ImageRef image, const ShiftRequest& request);
 
 /// One of the set's images as the study sees it, from clean to the highest severity. It decodes a file, and
 /// throws InputError.

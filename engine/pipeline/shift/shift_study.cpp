@@ -23,8 +23,9 @@ ShiftFigures figuresOver(const std::vector<const ShiftCell*>& cells, std::option
     std::size_t acceptedRight = 0;
     std::size_t acceptedWrong = 0;
     for (const ShiftCell* cell : cells) {
-        for (const auto figure : {&ShiftFigures::accuracy, &ShiftFigures::confidence, &ShiftFigures::ece,
-                                  &ShiftFigures::eceNoiseFloor}) {
+        for (const auto figure :
+             {&ShiftFigures::accuracy, &ShiftFigures::confidence, &ShiftFigures::ece,
+              &ShiftFigures::eceNoiseFloor, &ShiftFigures::averagePrecision, &ShiftFigures::keptBoxes}) {
             if (const std::optional<double> own = cell->figures.*figure) {
                 mean.*figure = (mean.*figure).value_or(0) + *own / count;
             }
@@ -80,6 +81,10 @@ ShiftFindings findingsOf(const ShiftStudy& study, std::optional<double> threshol
                            .threshold = threshold,
                            .notes = notesOn(study)};
     for (std::size_t severity = 0; severity < findings.mean.size(); ++severity) {
+        if (snapshot.boxes) {
+            findings.mean[severity] = figuresOver({&study.cells[severity]}, threshold);
+            continue;
+        }
         std::vector<const ShiftCell*> cells;
         cells.reserve(study.request.kinds.size());
         for (const CorruptionKind kind : study.request.kinds) {
@@ -88,6 +93,9 @@ ShiftFindings findingsOf(const ShiftStudy& study, std::optional<double> threshol
             findings.kinds[kind][severity] = figuresOver({cells.back()}, threshold);
         }
         findings.mean[severity] = figuresOver(cells, threshold);
+    }
+    if (snapshot.boxes) {
+        findings.mixed = figuresOver({&study.cells.back()}, threshold);
     }
     for (const SetView& set : snapshot.sets) {
         if (set.role == Role::Ood && threshold && !set.sortedScores->empty()) {

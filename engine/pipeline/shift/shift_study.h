@@ -5,6 +5,7 @@
 #include <limits>
 
 // What corruptions do to a whole set. Each image is corrupted at the model's input size, as ImageNet-C's are.
+// For a detector it is corrupted at its own size, and by one of the kinds alone, as in CorCOCO.
 namespace oodscope {
 
 struct ShiftRequest {
@@ -32,7 +33,8 @@ struct ShiftStudy {
     std::size_t done = 0;
     std::size_t failed = 0; ///< Among those done. They are in no figure.
     std::size_t total = 0;
-    /// The clean images, then each of the request's kinds by rising severity.
+    /// The clean images, then each of the request's kinds by rising severity. For a detector: the clean
+    /// images, each severity, and then each image at a severity of its own.
     std::vector<ShiftCell> cells;
 
     bool isFinished() const { return done == total; }

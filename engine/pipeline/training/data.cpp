@@ -68,19 +68,6 @@ std::vector<std::uint32_t> sampleOf(const std::vector<std::uint32_t>& images) {
     return sample;
 }
 
-SetSetup setOf(const char* name, Role role, const ImageList& list, const std::vector<std::uint32_t>& images) {
-    ImageMask mask(list.size());
-    for (const std::uint32_t index : images) {
-        mask[index] = true;
-    }
-    return {.name = name,
-            .role = role,
-            .source = SetSetup::Source::Part,
-            .ownsProblems = false,
-            .root = list.root,
-            .images = std::make_shared<const ImageList>(partOf(list, mask, true))};
-}
-
 void noteScarceClasses(TrainingData& data, const ClassList& classes) {
     constexpr std::size_t few = 5;
     const std::vector<std::size_t> counts = imagesByClass(data.training, classes.size());
@@ -99,6 +86,19 @@ void noteScarceClasses(TrainingData& data, const ClassList& classes) {
 }
 
 } // namespace
+
+SetSetup setOf(const char* name, Role role, const ImageList& list, const std::vector<std::uint32_t>& images) {
+    ImageMask mask(list.size());
+    for (const std::uint32_t index : images) {
+        mask[index] = true;
+    }
+    return {.name = name,
+            .role = role,
+            .source = SetSetup::Source::Part,
+            .ownsProblems = false,
+            .root = list.root,
+            .images = std::make_shared<const ImageList>(partOf(list, mask, true))};
+}
 
 void requireRoomFor(std::size_t images, PixelSize size) {
     constexpr std::size_t mostGibibytes = 16;

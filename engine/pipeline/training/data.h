@@ -24,4 +24,7 @@ void requireRoomFor(std::size_t images, PixelSize size);
 /// The images of the held-out classes: those of the validation folder if it has any.
 SetSetup unknownSetOf(const TrainingSetup& setup);
 
+/// Some of a folder's images.
+SetSetup setOf(const char* name, Role role, const ImageList& list, const std::vector<std::uint32_t>& images);
+
 } // namespace oodscope

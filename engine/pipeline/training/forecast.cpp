@@ -2,6 +2,7 @@
 #include "images/scan.h"
 #include "model/threads.h"
 #include "pipeline/training/data.h"
+#include "pipeline/training/detector_setup.h"
 #include "train/trainer.h"
 
 #include <chrono>
@@ -84,6 +85,9 @@ std::vector<ClassFolder> classFoldersIn(const std::filesystem::path& data, const
 }
 
 TrainingForecast forecastTraining(const TrainingRequest& request, const std::stop_token& stop) {
+    if (request.recipe.head == HeadKind::CalDetr) {
+        return forecastDetectorTraining(request, stop);
+    }
     const TrainingSetup setup(request, stop);
     TrainingForecast forecast{setup.plan()};
     TrainingPlan& plan = forecast.plan;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/training_record.h"
-#include "train/trainer.h"
+#include "model/weights.h"
 
 namespace oodscope {
 

@@ -31,25 +31,6 @@ bool areOneFile(const fs::path& one, const fs::path& other) {
                                                        fs::weakly_canonical(fs::absolute(other), missing));
 }
 
-void check(const TrainingRequest& request) {
-    request.recipe.check();
-    if (request.architecture.empty() == request.from.empty()) {
-        throw InputError("Choose either a network to train from scratch, or a model to start from.");
-    }
-    if (!(request.validationShare >= 0 && request.validationShare <= TrainingRequest::mostValidation)) {
-        throw InputError("The share kept for validation must be from 0 to 0.5.");
-    }
-    if (!request.baseline.empty() &&
-        (request.origin() == Origin::Model || request.recipe.head == HeadKind::Linear)) {
-        throw InputError(
-            "A baseline is trained only from scratch, and beside a head that is not linear. A model "
-            "that training starts from is the baseline itself.");
-    }
-    if (areOneFile(request.out, request.baseline)) {
-        throw InputError("The model and its baseline need a file each.");
-    }
-}
-
 /// In the order of the folders.
 std::vector<std::string> knownClassesIn(const ImageList& list, const TrainingRequest& request) {
     if (areDatasetParts(list.folders)) {
@@ -91,9 +72,58 @@ std::map<std::int64_t, std::string> foldersByClass(const std::vector<std::string
 
 } // namespace
 
+void checkRequest(const TrainingRequest& request) {
+    request.recipe.check();
+    if (request.architecture.empty() == request.from.empty()) {
+        throw InputError("Choose either a network to train from scratch, or a model to start from.");
+    }
+    if (!(request.validationShare >= 0 && request.validationShare <= TrainingRequest::mostValidation)) {
+        throw InputError("The share kept for validation must be from 0 to 0.5.");
+    }
+    if (!request.baseline.empty() &&
+        (request.origin() == Origin::Model || request.recipe.head == HeadKind::Linear)) {
+        throw InputError(
+            "A baseline is trained only from scratch, and beside a head that is not linear. A model "
+            "that training starts from is the baseline itself.");
+    }
+    if (areOneFile(request.out, request.baseline)) {
+        throw InputError("The model and its baseline need a file each.");
+    }
+}
+
+StartingModel openStartingModel(const TrainingRequest& request, const std::stop_token& stop) {
+    const fs::path path = isHubName(request.from.native())
+                              ? fetchHubModel(
+                                    request.from.native(), [](auto&&...) {}, stop)
+                                    .file
+                              : request.from;
+    const LoadedModel loaded = loadModel(path, request.preprocessing, {DeviceChoice::Kind::Cpu}, stop);
+    StartingModel start;
+    start.info = loaded.info;
+    if (areOneFile(request.out, start.info.path)) {
+        throw InputError("The new model would replace the one that it starts from. Choose another file.");
+    }
+    const ModelFile contents = readModelFile(start.info.path);
+    if (contents.graph) {
+        throw InputError(start.info.name + " is a graph in " + start.info.format +
+                         " form, which cannot be trained. Start from its checkpoint or safetensors file.");
+    }
+    start.stated = configOf(start.info.path, contents);
+    start.weights = weightsFrom(contents.weights);
+    start.classes = request.classesFile.empty() ? loaded.classes : readClassFile(request.classesFile);
+    if (!start.classes.empty() && start.classes.size() != start.info.layout.namedClasses()) {
+        throw InputError("The class list must have one name for each of the model's outputs.");
+    }
+    return start;
+}
+
 TrainingSetup::TrainingSetup(const TrainingRequest& request, const std::stop_token& stop)
     : device(resolveDevice(request.device)) {
-    check(request);
+    checkRequest(request);
+    if (!request.labels.empty()) {
+        throw InputError(
+            "A classifier takes its labels from sub-folders. COCO annotations are for Cal-DETR.");
+    }
     list = scanFolder(request.data, stop);
     std::vector<std::string> known = knownClassesIn(list, request);
     if (!request.validation.empty()) {
@@ -131,34 +161,21 @@ void TrainingSetup::startFromScratch(const TrainingRequest& request, const std::
 
 void TrainingSetup::startFromModel(const TrainingRequest& request, std::vector<std::string>& known,
                                    const std::stop_token& stop) {
-    const fs::path path = isHubName(request.from.native())
-                              ? fetchHubModel(
-                                    request.from.native(), [](auto&&...) {}, stop)
-                                    .file
-                              : request.from;
-    const LoadedModel loaded = loadModel(path, request.preprocessing, {DeviceChoice::Kind::Cpu}, stop);
+    const StartingModel loaded = openStartingModel(request, stop);
     startName = loaded.info.name;
     startHash = loaded.info.hash;
     startFile = loaded.info.path;
-    if (areOneFile(request.out, startFile)) {
-        throw InputError("The new model would replace the one that it starts from. Choose another file.");
+    if (loaded.info.layout.isDetector()) {
+        throw InputError(startName + " is a detector, whose head is Cal-DETR.");
     }
-    const ModelFile contents = readModelFile(startFile);
-    if (contents.graph) {
-        throw InputError(startName + " is a graph in " + loaded.info.format +
-                         " form, which cannot be trained. Start from its checkpoint or safetensors file.");
-    }
-    const ModelConfig stated = configOf(startFile, contents);
-    const NativeModel model = recognise(weightsFrom(contents.weights), stated.network).model;
+    const ModelConfig& stated = loaded.stated;
+    const NativeModel model = recognise(loaded.weights, stated.network).model;
     preprocessing = loaded.info.preprocessing;
     config.architecture = stated.architecture.empty() ? model.network.title : stated.architecture;
     config.network = stated.network;
     config.network.hasClassifier = false;
 
-    const ClassList names = request.classesFile.empty() ? loaded.classes : readClassFile(request.classesFile);
-    if (!names.empty() && names.size() != loaded.info.layout.classes) {
-        throw InputError("The class list must have one name for each of the model's outputs.");
-    }
+    const ClassList& names = loaded.classes;
     const NameIndex learnt(names);
     for (const std::string& unknown : request.unknown) {
         if (learnt.find(unknown) != noLabel) {

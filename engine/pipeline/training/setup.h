@@ -6,7 +6,19 @@
 
 namespace oodscope {
 
-/// What a request comes to before any image is read.
+/// Throws for what no training could take.
+void checkRequest(const TrainingRequest& request);
+
+struct StartingModel {
+    ModelInfo info;
+    ModelConfig stated;
+    Weights weights;
+    ClassList classes; ///< May be empty.
+};
+
+StartingModel openStartingModel(const TrainingRequest& request, const std::stop_token& stop);
+
+/// What a request for a classifier comes to before any image is read.
 struct TrainingSetup {
     static constexpr std::int32_t unknownClass = -1;
 

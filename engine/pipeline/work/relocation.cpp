@@ -149,6 +149,7 @@ void relocate(Setup& setup, const Move& ofWorkspace, std::span<const fs::path> h
         }
     };
     follow(setup.labelFile);
+    follow(setup.resultsFile);
     follow(setup.thresholdFile);
     if (setup.run && !setup.run->isDemo) {
         follow(setup.run->model);

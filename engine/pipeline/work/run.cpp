@@ -28,10 +28,10 @@ LoadedModel load(ModelRequest& request, const DownloadProgress& progress, const 
         model.info.notes.push_back(source.note);
     }
     if (!named.empty()) {
-        if (named.size() != model.info.layout.classes) {
+        if (named.size() != model.info.layout.namedClasses()) {
             throw InputError(request.classesFile.filename().string() + " names " +
                              std::to_string(named.size()) + " classes, but the model has " +
-                             std::to_string(model.info.layout.classes) +
+                             std::to_string(model.info.layout.namedClasses()) +
                              ". Give one name for each output, in the model's order.");
         }
         model.classes = std::move(named);
@@ -55,7 +55,8 @@ Run::Run(ModelRequest request, const std::stop_token& stop, const DownloadProgre
         addNote("The outputs of its shards are no longer in " + request_.shardFolder.string() +
                 ", so it runs again.");
     }
-    if (info().preprocessingOrigin == PreprocessingOrigin::Guessed) {
+    // The checks of a guess are made for classifiers.
+    if (info().preprocessingOrigin == PreprocessingOrigin::Guessed && !info().layout.isDetector()) {
         guess_ = info().preprocessing;
     }
 }

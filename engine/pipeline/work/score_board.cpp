@@ -131,6 +131,7 @@ void ScoreBoard::describe(Snapshot& snapshot) const {
                       : entry.analysis.stepSize ? stateOfStep(*entry.analysis.stepSize)
                                                 : nullptr;
         const OutputLayout& layout = run_.info().layout;
+        info.isLogOdds |= hasFallback(score) && layout.isDetector();
         if (hasFallback(score) && (layout.decomposed || layout.classes == 0)) {
             info.parameters.clear(); // They are GEN's, which then plays no part.
         }
@@ -143,12 +144,16 @@ void ScoreBoard::describe(Snapshot& snapshot) const {
             info.note += (info.note.empty() ? "" : " ") + std::string(ofOneLogit);
         }
         // With no classifier there is no real score to fall back on.
-        const bool isLeftWithNothing = layout.classes == 0 && !refusalOf(score).empty();
+        const bool isLeftWithNothing =
+            layout.classes == 0 && !layout.isDetector() && !refusalOf(score).empty();
         if (!hasFallback(score) || choices_.isRuled(score) || isLeftWithNothing) {
             info.isProvisional = hasFallback(score) && !refusalOf(score).empty();
             info.unavailable = refusalOf(score);
         } else if (!entry.analysis.fitted) {
-            const char* fallback = layout.classes == 0 ? "0" : layout.decomposed ? "DeConf h" : "GEN";
+            const char* fallback = layout.isDetector()   ? "Top boxes"
+                                   : layout.classes == 0 ? "0"
+                                   : layout.decomposed   ? "DeConf h"
+                                                         : "GEN";
             info.isProvisional = isUnfinished(score);
             info.note =
                 isUnfinished(score)

@@ -1,8 +1,10 @@
 #include "pipeline/work/score_choices.h"
 
+#include "core/box_row.h"
 #include "core/check_images.h"
 #include "core/error.h"
 #include "pipeline/analysis/analysis.h"
+#include "score/methods.h"
 #include "score/registry.h"
 
 #include <cmath>
@@ -25,6 +27,7 @@ ScoreNeeds needsMetBy(const Run& run) {
                    .trainedDecomposition = model.decomposition == Decomposition::Trained,
                    .placeholders = model.layout.hasUnknown,
                    .evidence = model.isEvidential,
+                   .boxes = model.layout.isDetector(),
                    .gradient = run.program() != nullptr,
                    .referenceImages = true};
     for (int image = 0; image < checkImageCount; ++image) {
@@ -74,12 +77,20 @@ bool checksAreSaturated(const ModelInfo& model) {
 bool reproducesChecks(const DecisionRule& rule, const ModelInfo& model) {
     if (rule.checkRows.size() != checkImageCount * rule.layout.rowWidth() ||
         rule.layout.decomposed != model.layout.decomposed ||
-        rule.layout.hasUnknown != model.layout.hasUnknown) {
+        rule.layout.hasUnknown != model.layout.hasUnknown ||
+        rule.layout.boxes.count != model.layout.boxes.count ||
+        rule.layout.boxes.classes != model.layout.boxes.classes) {
         return false;
     }
     for (int image = 0; image < checkImageCount; ++image) {
         const ImageOutputs ours = checkOutputs(model.layout, model.checkRows, image);
         const ImageOutputs theirs = checkOutputs(rule.layout, rule.checkRows, image);
+        // Boxes of nearly equal confidence may change places, which leaves this column as it is.
+        if (model.layout.isDetector() &&
+            !agree(BoxRow(ours.boxes, model.layout.boxes).column(BoxRow::LogOdds),
+                   BoxRow(theirs.boxes, rule.layout.boxes).column(BoxRow::LogOdds))) {
+            return false;
+        }
         // An export may hide the features, which matters only to a score that needs them.
         const bool bothHaveFeatures = !ours.features.empty() && !theirs.features.empty();
         if (!agree(ours.logits, theirs.logits) || !agree(ours.h, theirs.h) ||
@@ -113,6 +124,9 @@ std::string whyUnavailable(std::size_t score, const Run& run, const SetCollectio
         return {};
     }
     const ScoreMethod& method = *scoreRegistry()[score];
+    if (&method == &autoScore && run.info().layout.isDetector()) {
+        return "A detector's default needs no statistics.";
+    }
     ScoreNeeds met = needsMetBy(run);
     met.referenceImages = sets.has(referenceRoleOf(run, sets));
     if (std::string reason = unmetNeed(method, met); !reason.empty() || method.kind() != ScoreKind::Pooled) {

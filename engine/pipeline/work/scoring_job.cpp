@@ -40,7 +40,7 @@ void scoreAll(Executor& executor, const Preprocessing& preprocessing, std::vecto
 }
 
 void ScoringJob::stop() {
-    stopping_ = true;
+    stopping_.request_stop();
     threads_.clear();
 }
 
@@ -58,13 +58,15 @@ void ScoringJob::work() {
     try {
         const ThreadLimit oneThread(1);
         const std::unique_ptr<Lane> lane = executor_.openLane();
-        while (!stopping_ && next_ < items_.size()) {
+        lane->stopOn(stopping_.get_token());
+        while (!stopping_.stop_requested() && next_ < items_.size()) {
             runBatch(*lane);
         }
+    } catch (const Cancelled&) { // NOLINT(bugprone-empty-catch): its images stay waiting.
     } catch (...) {
         const std::scoped_lock lock(mutex_);
         fault_ = std::current_exception();
-        stopping_ = true;
+        stopping_.request_stop();
     }
     if (--running_ == 0) {
         onEnd_();
@@ -72,27 +74,33 @@ void ScoringJob::work() {
 }
 
 void ScoringJob::runBatch(Lane& lane) {
-    const std::size_t imageBytes = preprocessing_.size.area() * Picture::channels;
+
     std::vector<FinishedItem> batch;
     std::vector<FinishedItem> passedOver;
     constexpr std::size_t mostPassedOver = 256; // So that they are reported in good time.
-    while (batch.size() < executor_.batchSize() && passedOver.size() < mostPassedOver && !stopping_) {
+    while (batch.size() < executor_.batchSize() && passedOver.size() < mostPassedOver &&
+           !stopping_.stop_requested()) {
         const std::size_t claimed = next_++;
         if (claimed >= items_.size()) {
             break;
         }
         const WorkItem& item = items_[claimed];
-        const auto pixels = lane.pixels().subspan(batch.size() * imageBytes, imageBytes);
+        std::span<std::uint8_t> pixels;
         try {
-            const FileStamp stamp = withPicture(
-                item.file(), [&](const Picture& picture) { fitToInput(picture, preprocessing_, pixels); });
+            const FileStamp stamp = withPicture(item.file(), [&](const Picture& picture) {
+                const PixelSize input = inputSizeFor(picture.size, preprocessing_);
+                const std::size_t bytes = input.area() * Picture::channels;
+                lane.expect(input, picture.size);
+                pixels = lane.pixels().subspan(batch.size() * bytes, bytes);
+                fitToInput(picture, preprocessing_, pixels);
+            });
             const ContentId content{digestOf(std::as_bytes(pixels)).low};
             (content == item.knownContent ? passedOver : batch).push_back({item, stamp, content});
         } catch (const std::exception& error) {
             passedOver.push_back({.item = item, .failure = error.what()});
         }
     }
-    if (stopping_) {
+    if (stopping_.stop_requested()) {
         return;
     }
 

@@ -57,7 +57,7 @@ private:
     std::function<void()> onEnd_;
     std::atomic<std::size_t> next_ = 0;
     std::atomic<std::size_t> running_ = 0;
-    std::atomic<bool> stopping_ = false;
+    std::stop_source stopping_;
 
     mutable std::mutex mutex_;
     std::vector<FinishedItem> finished_;

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/precision_trial.h"
+#include "formats/coco/coco_file.h"
 #include "score/registry.h"
 
 #include <utility>
@@ -33,6 +34,10 @@ Workbench::~Workbench() {
 void Workbench::openModel(ModelRequest request, const std::stop_token& stop) {
     throwIfStopped(stop);
     beginSlowStep(Activity::LoadingModel, request.path);
+    if (cocoKindOf(request.path) == CocoKind::Results) {
+        openResults(request.path, stop);
+        return;
+    }
     halt();
     const auto showDownload = [this](const std::string& line) {
         slowStep_->subject = line;
@@ -61,6 +66,8 @@ void Workbench::replaceRun(std::unique_ptr<Run> run) {
     headJob_.reset();
     wantsHead_ &= !isOtherModel;
     missing_.run.reset();
+    missing_.resultsFile.clear();
+    boxes_.results.reset();
     // A rule and a temperature belong to one model. Another device or other class names leave it the same.
     if (isOtherModel || inputChanges) {
         choices_.rule.reset();
@@ -208,15 +215,21 @@ void Workbench::mirrorSets(const Snapshot& source) {
     mirrorLabels(source);
 }
 
-void Workbench::clear() {
+void Workbench::dropRun() {
     halt();
     board_.reset();
+    headJob_.reset();
     run_.reset();
+    choices_.rule.reset();
+    state_.temperature = {};
+}
+
+void Workbench::clear() {
+    dropRun();
+    boxes_ = {};
     sets_.clear();
     startOtherWork();
     held_.reset();
-    choices_.rule.reset();
-    state_.temperature = {};
     openLabels({});
 }
 
@@ -317,6 +330,7 @@ Snapshot Workbench::snapshot() {
         state_.setup = std::make_shared<const Setup>(setup());
         sets_.publish(state_);
         idCopies_.leaveOut(state_);
+        describeBoxes();
         if (wantsHead_) {
             state_.labelOffer.reset();
         }
@@ -367,9 +381,10 @@ void Workbench::relabel() {
         return;
     }
     const FittedHead* head = run_->head();
-    Labelling labelling = head != nullptr ? Labelling{head->plan.classes, head->plan.labels, {}}
-                                          : matchLabels(classes(), run_->info().layout.classes,
-                                                        sets_.labelNames(), labelMapping_);
+    Labelling labelling = head != nullptr
+                              ? Labelling{head->plan.classes, head->plan.labels, {}}
+                              : matchLabels(run_->info().layout.isDetector() ? ClassList() : classes(),
+                                            run_->info().layout.classes, sets_.labelNames(), labelMapping_);
     state_.classNames = std::make_shared<const std::vector<std::string>>(std::move(labelling.classNames));
     classNote_ = std::move(labelling.note);
     auto labels = labelling.sets.begin();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pipeline/boxes/box_bench.h"
 #include "pipeline/work/demo_folder.h"
 #include "pipeline/work/id_copies.h"
 #include "pipeline/work/result_keeper.h"
@@ -44,6 +45,7 @@ public:
     void applyRule(const std::shared_ptr<const DecisionRule>& rule, const std::filesystem::path& file,
                    const std::stop_token& stop);
     void chooseBins(int bins);
+    void chooseBoxSettings(const BoxSettings& settings);
     /// Paused or Cancelled holds scoring back; none lets it go on.
     void hold(std::optional<Activity> reason);
 
@@ -91,6 +93,9 @@ private:
     void makeStandIn(StandIn kind, const std::stop_token& stop);
     void remakeStandIns();
     void replaceRun(std::unique_ptr<Run> run);
+    void dropRun();
+    void openResults(const std::filesystem::path& file, const std::stop_token& stop);
+    void describeBoxes();
     void halt();
     void removeDemoSets();
     bool isDemoSet(const SetView& set) const;
@@ -110,6 +115,7 @@ private:
     std::optional<DemoFolder> demo_;
     SetCollection sets_;
     std::unique_ptr<Run> run_;
+    BoxBench boxes_;
     ScoreChoices choices_;
     std::uint64_t scales_ = 0;
     std::optional<ScoreBoard> board_; ///< With a run.

@@ -1,4 +1,5 @@
 // The requests to a Workbench that choose how the outputs are read.
+#include "core/box_calibrator.h"
 #include "core/error.h"
 #include "core/precision_trial.h"
 #include "pipeline/work/workbench.h"
@@ -129,6 +130,7 @@ void Workbench::applyRule(const std::shared_ptr<const DecisionRule>& rule, const
     ruled.requested = std::move(choices_.requested);
     choices_ = std::move(ruled);
     ruleFile_ = file;
+    boxes_.settings = rule->boxes ? rule->boxes->settings : boxes_.settings;
     missing_.thresholdFile.clear();
     chooseTemperature({.value = std::clamp(rule->temperature, Temperature::least, Temperature::most)});
     choicesChanged();
@@ -155,17 +157,21 @@ void Workbench::choicesChanged() {
 // The model's own list has aliases too, so it stays when the rule only repeats it.
 ClassList Workbench::classes() const {
     const ClassList& own = run_->classes();
-    if (!choices_.rule || choices_.rule->classes.size() != run_->info().layout.classes) {
+    if (!choices_.rule) {
+        return own;
+    }
+    const std::vector<std::string>& ruled =
+        choices_.rule->boxes ? choices_.rule->boxes->classes : choices_.rule->classes;
+    if (ruled.size() != run_->info().layout.namedClasses()) {
         return own;
     }
     ClassList named;
     bool areNumbers = true;
-    for (const std::string& name : choices_.rule->classes) {
+    for (const std::string& name : ruled) {
         areNumbers &= name == std::to_string(named.size());
         named.push_back({.shown = name});
     }
-    return areNumbers || matchLabels(own, named.size(), {}, {}).classNames == choices_.rule->classes ? own
-                                                                                                     : named;
+    return areNumbers || matchLabels(own, named.size(), {}, {}).classNames == ruled ? own : named;
 }
 
 } // namespace oodscope

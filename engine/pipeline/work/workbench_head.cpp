@@ -22,6 +22,9 @@ void Workbench::chooseHead(bool fitted) {
     if (fitted && !run_) {
         throw InputError("Open a model first: a head is fitted on its features.");
     }
+    if (fitted && run_->info().layout.isDetector()) {
+        throw InputError("A head is fitted on a label for each image, and a detector's labels are boxes.");
+    }
     whyNoHead_.clear();
     if (fitted) {
         choices_.rule.reset();

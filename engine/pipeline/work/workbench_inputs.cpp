@@ -1,5 +1,7 @@
 // The requests to a Workbench that bring single files and labels.
 #include "core/error.h"
+#include "core/text.h"
+#include "formats/coco/coco_file.h"
 #include "pipeline/work/workbench.h"
 
 namespace oodscope {
@@ -15,23 +17,32 @@ void Workbench::addFiles(const std::vector<fs::path>& files, Role role, const st
 
 void Workbench::openLabels(const fs::path& file) {
     std::optional<LabelFile> labels;
+    std::shared_ptr<const CocoAnnotations> annotations;
     if (!file.empty()) {
         beginSlowStep(Activity::Scanning, file);
+    }
+    if (asciiLower(file.extension().string()) == ".json" || cocoKindOf(file) != CocoKind::None) {
+        annotations = std::make_shared<const CocoAnnotations>(readCocoAnnotations(file));
+    } else if (!file.empty()) {
         std::vector<LabelRow> rows = readLabelFile(file);
         labels = LabelFile{fs::canonical(fs::absolute(file).parent_path()) / file.filename(),
                            fs::last_write_time(file), std::move(rows)};
     }
     missing_.labelFile.clear();
-    state_.labelFile = labels ? labels->path.string() : "";
+    state_.labelFile = labels ? labels->path.string() : annotations ? annotations->path.string() : "";
+    boxes_.annotations = std::move(annotations);
     sets_.useLabelFile(std::move(labels));
     mapLabels({});
 }
 
 void Workbench::mirrorLabels(const Snapshot& source) {
     const std::optional<LabelFile>& own = sets_.labelFile();
+    const fs::file_time_type* read = own                  ? &own->written
+                                     : boxes_.annotations ? &boxes_.annotations->written
+                                                          : nullptr;
     std::error_code gone;
     if (source.labelFile != state_.labelFile ||
-        (own && fs::last_write_time(own->path, gone) != own->written && !gone)) {
+        (read != nullptr && fs::last_write_time(state_.labelFile, gone) != *read && !gone)) {
         openLabels(source.labelFile);
     }
 }

@@ -77,6 +77,10 @@ Setup Workbench::setup() const {
     }
     now.settings = choices_.settings;
     now.bins = state_.bins;
+    now.boxes = boxes_.settings;
+    if (boxes_.results) {
+        now.resultsFile = boxes_.results->path;
+    }
     now.whyNoHead = whyNoHead_;
     return now;
 }
@@ -99,10 +103,14 @@ void Workbench::restore(const Setup& stored, std::span<const std::byte> demo, co
             unpackDemo(demo);
         }
         chooseBins(stored.bins);
+        chooseBoxSettings(stored.boxes);
         chooseScoreSettings(stored.settings);
     });
     if (stored.run) {
         attempt([&](Workbench&) { restoreModel(*stored.run, stop); });
+    }
+    if (!stored.resultsFile.empty()) {
+        attempt([&](Workbench&) { openResults(stored.resultsFile, stop); });
     }
     for (const SetSetup& set : stored.sets) {
         attempt([&](Workbench&) { restoreSet(set, stop); });

@@ -1,6 +1,6 @@
 // The default: GEN, or a trained head's h, less a penalty for each feature score that still stands out once
 // it has been shrunk by the evidence behind it. It sees no outlier and no label. With no classifier it is
-// kNN. docs/auto.md has the reasons.
+// kNN, and for a detector its top boxes. docs/auto.md has the reasons.
 #include "core/error.h"
 #include "score/methods.h"
 #include "score/parts/boundaries.h"
@@ -164,6 +164,9 @@ at::Tensor combine(const Statistics& statistics, const at::Tensor& measures) {
 }
 
 double withoutStatistics(const ScoreInput& input, const ScoreSettings& settings) {
+    if (!input.outputs.boxes.empty()) {
+        return topBoxesScore.score(input, settings);
+    }
     return input.outputs.logits.empty()
                ? 0
                : (input.outputs.h.empty() ? genScore : deconfHScore).score(input, settings);

@@ -1,0 +1,243 @@
+#include "pipeline/training/detector_setup.h"
+
+#include "formats/coco/coco_file.h"
+#include "formats/hash.h"
+#include "images/decode.h"
+#include "images/preprocess.h"
+#include "images/scan.h"
+#include "model/detector/detr_reader.h"
+#include "model/device.h"
+
+#include "model/normaliser.h"
+#include "model/threads.h"
+#include "pipeline/training/setup.h"
+
+#include <ATen/ops/empty.h>
+#include <ATen/ops/tensor.h>
+#include <c10/core/GradMode.h>
+
+#include <format>
+
+namespace oodscope {
+namespace {
+
+void check(const TrainingRequest& request) {
+    if (request.from.empty() || request.labels.empty()) {
+        throw InputError(
+            "Cal-DETR fine-tunes a DETR model on boxes. Give the model to start from, and COCO annotations.");
+    }
+    if (!request.unknown.empty()) {
+        throw InputError("A detector's classes cannot be held out. Remove them from its annotations.");
+    }
+    checkRequest(request);
+}
+
+/// As 1 × height × width × 3 bytes, and the picture's own size.
+std::pair<at::Tensor, PixelSize> inputOf(const std::filesystem::path& file,
+                                         const Preprocessing& preprocessing) {
+    std::pair<at::Tensor, PixelSize> input;
+    withPicture(file, [&](const Picture& picture) {
+        const PixelSize size = inputSizeFor(picture.size, preprocessing);
+        input = {at::empty({1, size.height, size.width, Picture::channels}, at::kByte), picture.size};
+        fitToInput(picture, preprocessing, {input.first.data_ptr<std::uint8_t>(), input.first.nbytes()});
+    });
+    return input;
+}
+
+/// As in DETR's own training, crowds are left out, and boxes are cut to the picture.
+BoxTargets targetsOf(std::span<const TrueBox> objects, PixelSize size) {
+    std::vector<std::int64_t> classes;
+    std::vector<float> boxes;
+    for (const auto& [pixels, classIndex, isCrowd] : objects) {
+        const Box box = pixels.scaled(1.0 / size.width, 1.0 / size.height);
+        const auto inside = [](double share) { return static_cast<float>(std::clamp(share, 0.0, 1.0)); };
+        const float width = inside(box.x + box.width) - inside(box.x);
+        const float height = inside(box.y + box.height) - inside(box.y);
+        if (!isCrowd && width > 0 && height > 0) {
+            classes.push_back(classIndex);
+            boxes.insert(boxes.end(), {inside(box.x) + width / 2, inside(box.y) + height / 2, width, height});
+        }
+    }
+    return {at::tensor(classes, at::kLong), at::tensor(boxes, at::kFloat).view({std::ssize(classes), 4})};
+}
+
+} // namespace
+
+DetectorSetup::DetectorSetup(const TrainingRequest& request, const std::stop_token& stop)
+    : device(resolveDevice(request.device)), isFrozen(request.recipe.frozenEncoder > 0) {
+    check(request);
+    annotations = readCocoAnnotations(request.labels, stop);
+    data = partIn(request.data, stop);
+    if (!request.validation.empty()) {
+        validation = partIn(request.validation, stop);
+    }
+    StartingModel model = openStartingModel(request, stop);
+    std::optional<Detr> detr = recogniseDetr(model.weights, model.stated.network);
+    if (!detr) {
+        throw InputError(model.info.name +
+                         " is not DETR, which is what Cal-DETR fine-tunes. Try hf:facebook/detr-resnet-50.");
+    }
+    start = std::move(*detr);
+    startInfo = std::move(model.info);
+    config.architecture = config.network.kind = detrKind;
+    config.network.attentionHeads = start.heads;
+    config.preprocessing = PreprocessingChoices::allOf(startInfo.preprocessing);
+    chooseClasses(std::move(model.classes), request.recipe);
+    if (isFrozen) {
+        notes.emplace_back(
+            "The backbone and encoder are frozen, and see each image once, so no image is mirrored.");
+    }
+    notes.push_back("Calibration is learnt from mistakes, so use images that " + startInfo.name +
+                    " was not trained on.");
+
+    // One token stands for 32 × 32 pixels.
+    constexpr std::size_t mostGibibytes = 16;
+    const std::size_t bytes =
+        startInfo.preprocessing.size.area() / 1024 * sizeof(float) *
+        static_cast<std::size_t>(start.model.weights.at("input_projection.bias").numel());
+    if (isFrozen &&
+        bytes * (data.images.size() + (validation ? validation->images.size() : 0)) > mostGibibytes << 30) {
+        throw InputError(
+            std::format("A frozen encoder's outputs are kept in memory, and these would take more than the "
+                        "limit of {} GiB. Use fewer images, or do not freeze it.",
+                        mostGibibytes));
+    }
+}
+
+DetectorSetup::Part DetectorSetup::partIn(const std::filesystem::path& folder, const std::stop_token& stop) {
+    Part part;
+    part.list = scanFolder(folder, stop);
+    BoxLabels::OfSet found = findAnnotated(annotations, part.list);
+    part.entries = std::move(found.images);
+    for (std::uint32_t image = 0; image < part.entries.size(); ++image) {
+        if (part.entries[image] != noLabel) {
+            part.images.push_back(image);
+        }
+    }
+    if (part.images.empty()) {
+        throw InputError("No image in " + folder.string() + " has labels. " +
+                         (found.notes.empty() ? "" : found.notes.front()));
+    }
+    notes.insert(notes.end(), found.notes.begin(), found.notes.end());
+    return part;
+}
+
+/// The model keeps its classes when they cover the file's. Otherwise it gets the file's, with what it knows
+/// of each.
+void DetectorSetup::chooseClasses(ClassList names, const Recipe& recipe) {
+    const std::size_t known = start.layout().boxes.classes;
+    CategoryMatch match = matchCategories(&annotations, names, known);
+    classOfCategory = std::move(match.classOfCategory);
+    const auto fresh = std::ranges::count(classOfCategory, noLabel);
+    if (fresh == 0) {
+        notes.insert(notes.end(), match.notes.begin(), match.notes.end());
+        config.classes = std::move(names);
+        for (std::size_t index = config.classes.size(); index < known; ++index) {
+            config.classes.push_back({.shown = match.classNames[index]});
+        }
+        return;
+    }
+    const std::string layer = detrClassLayer;
+    Network rows;
+    for (const std::string& name : {layer + ".weight", layer + ".bias"}) {
+        Shape& shape = start.model.network.tensors.at(name).shape;
+        shape.front() = std::ssize(classOfCategory) + 1;
+        rows.tensors[name] = {shape, TensorUse::Embedding};
+    }
+    for (const auto& [name, tensor] : initialWeights(rows, recipe.seed)) {
+        const at::Tensor before = std::exchange(start.model.weights.at(name), tensor);
+        tensor.select(0, -1).copy_(before.select(0, -1));
+        for (std::int64_t category = 0; category < std::ssize(classOfCategory); ++category) {
+            if (classOfCategory[category] != noLabel) {
+                tensor[category].copy_(before[classOfCategory[category]]);
+            }
+        }
+    }
+    for (std::size_t category = 0; category < classOfCategory.size(); ++category) {
+        classOfCategory[category] = static_cast<std::int32_t>(category);
+        config.classes.push_back({.shown = annotations.categories[category].name});
+    }
+    notes.push_back(
+        std::format("The detector gets the file's classes, of which {} start anew. Those need more epochs "
+                    "and a higher learning rate than the usual ones.",
+                    fresh));
+}
+
+TrainingPlan DetectorSetup::plan() const {
+    return {.architecture = start.model.network.title,
+            .device = nameOf(device),
+            .size = startInfo.preprocessing.size,
+            .parameters = countParameters(start.model.network),
+            .classes = config.classes.size(),
+            .notes = notes};
+}
+
+std::pair<DetectorExample, ContentId> DetectorSetup::exampleOf(const Part& part, std::uint32_t image,
+                                                               const PlacedDetr& placed,
+                                                               const BackboneRun& backbone,
+                                                               const std::stop_token& stop) const {
+    const Preprocessing& preprocessing = startInfo.preprocessing;
+    const std::filesystem::path file = part.list.root / part.list.paths[image];
+    const auto [pixels, size] = inputOf(file, preprocessing);
+    const auto objects = objectsOn(size, annotations.images[part.entries[image]], classOfCategory);
+    if (!objects) {
+        throw InputError("the annotations state another shape for it");
+    }
+    DetectorExample example{targetsOf(*objects, size)};
+    if (isFrozen) {
+        const c10::AutoGradMode recording(false);
+        example.memory =
+            encode(placed.detr,
+                   backbone(Normaliser(preprocessing, Picture::channels, device)(pixels.to(device)), stop));
+        example.memory.tokens = example.memory.tokens.cpu();
+    } else {
+        example.pixels = [file, preprocessing] {
+            try {
+                return inputOf(file, preprocessing).first;
+            } catch (const InputError& error) {
+                throw InputError(file.string() + " can no longer be read: " + error.what() + ".");
+            }
+        };
+    }
+    return {
+        std::move(example),
+        ContentId{digestOf({static_cast<const std::byte*>(pixels.const_data_ptr()), pixels.nbytes()}).low}};
+}
+
+TrainingForecast forecastDetectorTraining(const TrainingRequest& request, const std::stop_token& stop) {
+    const DetectorSetup setup(request, stop);
+    TrainingForecast forecast{setup.plan()};
+    TrainingPlan& plan = forecast.plan;
+    plan.validationImages =
+        setup.validation ? setup.validation->images.size()
+                         : static_cast<std::size_t>(request.validationShare * setup.data.images.size());
+    plan.images = setup.data.images.size() - (setup.validation ? 0 : plan.validationImages);
+    const PlacedDetr placed(setup.start, setup.device);
+    const auto began = std::chrono::steady_clock::now();
+    std::vector<DetectorExample> sample;
+    for (const std::uint32_t image : setup.data.images) {
+        try {
+            const ThreadLimit oneThread(1);
+            sample.push_back(setup.exampleOf(setup.data, image, placed, placed.openBackbone(), stop).first);
+            break;
+        } catch (const InputError&) { // NOLINT(bugprone-empty-catch): the training itself names such files.
+        }
+    }
+    if (sample.empty()) {
+        throw InputError("No labelled image in " + request.data.string() + " can be used.");
+    }
+    const double loading = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+    explainingFaults([&] {
+        const ThreadLimit allCores(coreBudget());
+        DetectorTrainer trainer(setup.start, {setup.start.model.weights}, sample,
+                                setup.startInfo.preprocessing, request.recipe, setup.device);
+        trainer.step();
+        // A pass with no gradients takes about a third as long.
+        forecast.seconds =
+            loading * (plan.images + plan.validationImages) / coreBudget() +
+            trainer.progress().seconds * request.recipe.epochs * (plan.images + plan.validationImages / 3.0);
+    });
+    return forecast;
+}
+
+} // namespace oodscope
