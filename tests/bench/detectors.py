@@ -156,7 +156,7 @@ def main():
     parser.add_argument("parts", nargs="*", default=["layers", "figures", "speed", "calibration"])
     parser.add_argument("--images", type=int, default=80)
     parser.add_argument("--keep", type=Path)
-    given = parser.parse_args()
+    given = parser.parse_intermixed_args()
     with tempfile.TemporaryDirectory() as scratch, torch.inference_mode():
         work = given.keep or Path(scratch)
         work.mkdir(exist_ok=True)

@@ -66,6 +66,14 @@ def tiny_detr():
         else:
             tensor.normal_(0, 0.1)
     processor = DetrImageProcessorPil(size={"shortest_edge": 96, "longest_edge": 144})
+    # Or else one class would win everywhere.
+    pictures = [Image.open(file) for file in sorted((OUT / "images").iterdir())]
+    logits = torch.cat(
+        [model(processor(picture, return_tensors="pt").pixel_values).logits[0] for picture in pictures]
+    )
+    layer, gain = model.class_labels_classifier, 1.5 / logits.std(0)
+    layer.weight.mul_(gain[:, None])
+    layer.bias.sub_(logits.mean(0)).mul_(gain)
     model.save_pretrained(OUT / "detr")
     processor.save_pretrained(OUT / "detr")
     return model, processor
