@@ -31,7 +31,7 @@ RELABELLED = {
         for name in ("libegl", "libgl", "libglvnd", "libglx", "libopengl")
     },
 }
-PROPRIETARY = re.compile(r"^\s*(Intel Simplified Software License|End User License Agreement)", re.I | re.M)
+PROPRIETARY = re.compile(r"^\s*(Intel Simplified Software License|End User License Agreement)", re.MULTILINE)
 
 
 def licence_of(package: Package) -> str:

@@ -45,11 +45,13 @@ requirements:
     - nlohmann_json
     - cli11
   run:
-    # These state no range of versions for what was linked with them.
+    # Left to itself, the solver takes builds on MKL and CUDA, which add gigabytes that this build cannot use.
+    - libtorch * cpu_generic*
+    - libfaiss * cpu_openblas*
+    - libopencv * headless*
+    - llvm-openmp
+    # It states no range of versions for what was linked with it.
     - ${{ pin_compatible("onnx", upper_bound="x.x") }}
-    - ${{ pin_compatible("onnxruntime-cpp", upper_bound="x.x") }}
-    - ${{ pin_compatible("onednn", upper_bound="x") }}
-    - ${{ pin_compatible("libfaiss", upper_bound="x.x") }}
     - fonts-conda-forge
 
 tests:

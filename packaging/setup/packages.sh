@@ -54,7 +54,7 @@ make_conda_package() { # RATTLER_BUILD_FLAG…
     local tools out=$checkout/build/packages
     tools=$(environment conda "$checkout/packaging/env/conda.txt")
     fetch_qcustomplot
-    mkdir -p "$out"
+    mkdir -p "$out/conda"
     without_mkl | awk -F= '!/^#/ { printf "%s: [\"%s.* %s\"]\n", $1, $2, $3 ? $3 : "*" }' >"$out/pins.yaml"
     OODSCOPE_VERSION=$(project_version) PATH=$tools/bin:$PATH RATTLER_CACHE_DIR=$toolchain/rattler \
         rattler-build build --recipe "$checkout/packaging/conda/recipe.yaml" --variant-config "$out/pins.yaml" \
