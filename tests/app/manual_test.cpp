@@ -71,6 +71,12 @@ private slots:
         }
         writeImages(standIns_ / "outliers", 30);
         writeImages(standIns_ / "cifar100", 30);
+        for (const auto& [own, name] : {std::pair("detr", "detr"),
+                                        {"images", "val2017"},
+                                        {"annotations.json", "instances_val2017.json"}}) {
+            fs::copy(fixture("detectors") / own, standIns_ / name);
+        }
+
         VERIFY_RAN(callCli({"train", "--data", standIns_ / "train", "--head", "linear", "--arch", "cnn",
                             "--size", "16", "--epochs", "15", "--out", standIns_ / "model.safetensors"}));
         for (const char* name : {"model.pt", "resnet20.th"}) {

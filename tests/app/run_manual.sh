@@ -5,11 +5,15 @@ programs=$1
 cd "$2"
 
 # Tests use no network, so a small model stands in for every download.
-oodscope-cli() { "$programs/oodscope-cli" "${@/#hf:*/model.safetensors}"; }
+oodscope-cli() {
+    set -- "${@/#hf:*detr*/detr}"
+    "$programs/oodscope-cli" "${@/#hf:*/model.safetensors}"
+}
 
 # A window that is still open a moment later has taken its arguments.
 oodscope() {
     local status=0
+    set -- "${@/#hf:*detr*/detr}"
     QT_QPA_PLATFORM=offscreen timeout 0.6 "$programs/oodscope" "${@/#hf:*/model.safetensors}" || status=$?
     ((status == 124))
 }

@@ -56,7 +56,7 @@ class Bench:
         return self.work / name
 
     def layers(self):
-        inputs = {file.stem: self.pixels_of(file).contiguous() for file in self.files[:4]}
+        inputs = {file.stem: self.pixels_of(file).contiguous() for file in self.timed[:12]}
         files = [self.work / "in.safetensors", self.work / "out.safetensors"]
         save_file(inputs, files[0])
         subprocess.run(
@@ -78,7 +78,7 @@ class Bench:
             print(f"{key}: {mine[key]:.9g}, against {theirs[key]:.9g}")
 
     def speed(self):
-        """An image at a time is the peer's best, as a batch is padded. Start-up is left out on both sides."""
+        """An image at a time, since a batch would be padded. Start-up is left out on both sides."""
         folder, peer = self.copy("timed", self.timed), self.peer()
         peer(self.pixels_of(self.timed[0]))
         began, theirs = time.perf_counter(), []

@@ -1,5 +1,5 @@
 // oodscope-screenshots FOLDER [NAME…]: works the real window, and saves the manual's pictures in FOLDER.
-// They are of the demo, whose images may be shown.
+// They are of the demo and the tests' fixtures, whose images may be shown.
 #include "tests/ui/window_driver.h"
 #include "ui/state/audit_state.h"
 #include "ui/theme/theme.h"
@@ -90,6 +90,14 @@ void audit(Photographer& ui) {
     ui.clickTile(0);
 }
 
+void detector(Photographer& ui) {
+    ui.drop({fixture("detectors/detr"), fixture("detectors/images"), fixture("detectors/annotations.json")},
+            Role::Id);
+    ui.rest();
+    ui.showTab("Calibration");
+    ui.waitFor([&] { return !ui.figure("boxAp").isEmpty(); });
+}
+
 void train(Photographer& ui) {
     static const ScratchFolder out;
     ui.trigger("train");
@@ -126,6 +134,7 @@ std::map<std::string, std::function<void(Photographer&)>> scenes() {
              }},
             {"compare", [](Photographer& ui) { demoOn(ui, "Compare"); }},
             {"audit", audit},
+            {"detector", detector},
             {"map",
              [](Photographer& ui) {
                  demoOn(ui, "Map");

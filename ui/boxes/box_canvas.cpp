@@ -41,6 +41,7 @@ BoxCanvas::BoxCanvas(BoxState& state, const QString& objectName) : state_(state)
     setMinimumSize(120, 120);
     connect(&photos_, &ThumbnailCache::ready, this, qOverload<>(&QWidget::update));
     connect(&state, &BoxState::selectionChanged, this, qOverload<>(&QWidget::update));
+    connect(&state, &BoxState::filterChanged, this, qOverload<>(&QWidget::update));
 }
 
 QTransform BoxCanvas::placement() const {
@@ -78,8 +79,10 @@ void BoxCanvas::paintEvent(QPaintEvent* /*event*/) {
         }
     }
     for (const BoxEntry& entry : state_.entriesOfImage()) {
+        painter.setOpacity(state_.passes(entry) ? 1 : 0.25);
         draw(study.boxOf(entry), entry.outcome, 1.3);
     }
+    painter.setOpacity(1);
     if (const BoxEntry* chosen = state_.entry()) {
         draw(study.boxOf(*chosen), chosen->outcome, 3);
     }
@@ -90,11 +93,13 @@ void BoxCanvas::paintEvent(QPaintEvent* /*event*/) {
     }
 }
 
-/// The chosen box has its tag, and the others theirs where it hides neither another tag nor most of the box.
+/// The chosen box has its tag, and a few listed ones theirs, where they hide neither a tag nor the box.
 void BoxCanvas::drawTags(QPainter& painter) const {
     const ShownBoxes& study = *state_.study();
     const QTransform place = placement();
     const QRectF frame = place.mapRect(extentOf(*state_.image()));
+    constexpr double areaForTag = 200 * 150;
+    const auto mostTags = static_cast<std::size_t>(1 + frame.width() * frame.height() / areaForTag);
     std::vector<QRectF> taken;
     const auto tag = [&](const QString& text, const QColor& ground, QRectF box, bool isNeeded) {
         QRectF room(0, 0, painter.fontMetrics().horizontalAdvance(text) + 8,
@@ -102,7 +107,7 @@ void BoxCanvas::drawTags(QPainter& painter) const {
         room.moveTo(std::max(frame.left(), std::min(box.left(), frame.right() - room.width())),
                     std::max(frame.top(), box.top() - room.height()));
         if (isNeeded ||
-            (room.width() < 1.5 * box.width() &&
+            (taken.size() < mostTags && room.width() < 1.5 * box.width() &&
              std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(room); }))) {
             taken.push_back(room);
             painter.fillRect(room, ground);
@@ -118,7 +123,9 @@ void BoxCanvas::drawTags(QPainter& painter) const {
         tagOf(*chosen, true);
     }
     for (const BoxEntry& entry : state_.entriesOfImage()) {
-        tagOf(entry, false);
+        if (state_.passes(entry)) {
+            tagOf(entry, false);
+        }
     }
 }
 

@@ -48,7 +48,9 @@ QPen outcomePen(BoxOutcome outcome, double width) {
 
 QString shortVerdict(const BoxEntry& entry) {
     return QString(lookOf(entry.outcome).sign) + ' ' +
-           (entry.outcome == BoxOutcome::Missed ? "missed" : fixedText(entry.confidence, 2));
+           (entry.outcome == BoxOutcome::Missed ? "missed"
+            : entry.confidence < 0.995          ? fixedText(entry.confidence, 2)
+                                                : fixedText(std::min(entry.confidence, 0.999), 3));
 }
 
 QString classNameOf(const BoxStudy& study, const BoxEntry& entry) {

@@ -1,5 +1,7 @@
 #include "ui/decomposition/head_wording.h"
 
+#include "core/box_inputs.h"
+#include "core/box_row.h"
 #include "ui/common/wording.h"
 
 namespace oodscope {
@@ -41,6 +43,12 @@ std::array<QString, 2> headNumberNames(const Snapshot& snapshot, HeadReading rea
 }
 
 QString predictionText(const Snapshot& snapshot, const SetView& set, std::size_t index) {
+    if (const OutputLayout& layout = snapshot.model->layout; layout.isDetector()) {
+        const FoundBox best = BoxRow(snapshot.outputsOf(set, index).boxes, layout.boxes).at(0);
+        return best.score >= snapshot.boxes->settings.leastScore
+                   ? shown(snapshot.boxes->classNames[best.classIndex])
+                   : "no box";
+    }
     const QString known = classText(snapshot, set.columns->predicted[index]);
     return snapshot.model->layout.hasUnknown && isCalledUnknown(snapshot.outputsOf(set, index))
                ? "unknown (" + known + ")"
