@@ -183,6 +183,10 @@ void run(const ApplyCommand& command) {
     model.preprocessing = PreprocessingChoices::allOf(rule->preprocessing);
     Session session;
     openPaused(session, std::move(model));
+    if (!settled(session)->model) {
+        throw InputError(
+            "A threshold file is applied with its model. A results file has no scores for whole images.");
+    }
     session.applyRule(rule);
     settled(session);
     addPaths(session, {command.folder}, Role::Audit);

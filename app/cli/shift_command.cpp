@@ -98,8 +98,8 @@ void printMeans(const ShiftFindings& findings) {
                      rateText(mean.rejected),
                      rateText(mean.acceptedAccuracy)};
         if (findings.mixed) {
-            row.insert(row.end(),
-                       {std::format("{:.0f}", mean.keptBoxes.value_or(0)), rateText(mean.averagePrecision)});
+            row.insert(row.end(), {mean.keptBoxes ? std::format("{:.0f}", *mean.keptBoxes) : "-",
+                                   rateText(mean.averagePrecision)});
         }
         for (const auto& [set, auroc] : mean.aurocs) {
             row.push_back(percent(auroc));
@@ -156,6 +156,9 @@ void run(ShiftCommand command) {
         throw InputError(obstacle);
     }
     addSetsAndLabels(session, score);
+    if (settled(session)->boxes && score.labels.empty()) {
+        std::cerr << "For precision, D-ECE and AP, give COCO annotations with --labels.\n";
+    }
     checkFilesAgainst(*settled(session), {.json = command.json});
     command.request.set = setToCorrupt(*settled(session), command.set);
     const SnapshotPtr snapshot = Evaluation(session, score.results).run().snapshot;

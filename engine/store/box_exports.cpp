@@ -46,7 +46,8 @@ void writeCocoResults(std::ostream& stream, const BoxStudy& study) {
          ++index) {
         if (!hasIds) {
             categories[index] = std::to_string(index);
-        } else if (const std::int32_t own = inputs.labels->classOfCategory[index]; own != noLabel) {
+        } else if (const std::int32_t own = inputs.labels->classOfCategory[index];
+                   own != noLabel && categories[own].empty()) {
             categories[own] = literalOf(inputs.labels->file->categories[index].id);
         }
     }

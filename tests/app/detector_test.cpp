@@ -45,9 +45,11 @@ private slots:
 
     void aThresholdFileCarriesTheCalibrator() {
         const ScratchFolder out;
-        VERIFY_RAN(callCli({"score", detr, "--id", images, "--labels", labels, "--stand-ins", "uniform",
-                            "--calibrator", "platt", "--box-score", "0.35", "--export-threshold",
-                            out / "gate.json", "--json", out / "figures.json"}));
+        VERIFY_RAN(
+            callCli({"score", detr, "--id", images, "--labels", labels, "--stand-ins", "uniform",
+                     "--calibrator", "platt", "--box-score", "0.35", "--export-threshold", out / "gate.json",
+                     "--json", out / "figures.json", "--report", out / "report.html"}));
+        VERIFY_CONTAINS(QString::fromStdString(readFile(out / "report.html")), "<td>Isotonic");
         QCOMPARE(readJson(out / "figures.json")["detection"].toArray().size(), 1);
         const QJsonObject fitted = readJson(out / "gate.json")["boxes"].toObject()["fitted"].toObject();
         QCOMPARE(fitted, readJson(out / "figures.json")["boxes"].toObject()["fitted"].toObject());

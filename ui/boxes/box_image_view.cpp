@@ -23,7 +23,7 @@ std::vector<TextTable::Row> rowsOn(const BoxStudy& study, const BoxEntry& entry,
                     "The detector’s own confidence."});
     if (!study.calibrators.empty()) {
         rows.push_back({{"Calibrated", confidenceText(entry.confidence)},
-                        "By a calibrator that was not fitted on this image."});
+                        "Its confidence under the chosen calibrator."});
     }
     if (layers) {
         rows.push_back({{"Uncertainty u", numberText(layers->uncertainty(entry.box))},

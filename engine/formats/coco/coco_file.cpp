@@ -79,7 +79,7 @@ CocoKind cocoKindOf(const fs::path& file) {
     const auto has = [&](std::string_view key) { return head.find(key) != std::string::npos; };
     const std::string_view text = trimmed(head);
     if (text.starts_with('[')) {
-        return has("\"image_id\"") ? CocoKind::Results : CocoKind::None;
+        return has("\"image_id\"") || trimmed(text.substr(1)) == "]" ? CocoKind::Results : CocoKind::None;
     }
     const bool isCoco = has("\"image_id\"") || (has("\"images\"") && has("\"file_name\""));
     return text.starts_with('{') && isCoco ? CocoKind::Annotations : CocoKind::None;
@@ -153,6 +153,9 @@ CocoResults readCocoResults(const fs::path& file, const std::stop_token& stop) {
         readCocoRecords(file, take, stop);
         for (CocoResults::Image& image : results.images) {
             std::ranges::stable_sort(image.boxes, std::greater{}, &FoundBox::score);
+        }
+        if (results.images.empty()) {
+            throw FileFault("is an empty list, with no box to measure.");
         }
         results.path = anchored(file);
         return results;

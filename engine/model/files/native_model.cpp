@@ -57,6 +57,10 @@ Runnable openNativeModel(const ModelFile& contents, const ModelConfig& config,
             info.notes.emplace_back("The weights are run as the standard DETR's, with 8 attention heads and "
                                     "no dilation. Its config.json beside them would say.");
         }
+        if (configFromMetadata(contents.weights.metadata)) {
+            info.notes.emplace_back(
+                "It was fine-tuned here. On the images that it was trained on, its figures will mislead.");
+        }
         return openDetr(*detr, stated, device, info);
     }
     const RecognisedModel recognised = recognise(weights, config.network);

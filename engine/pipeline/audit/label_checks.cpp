@@ -120,6 +120,10 @@ private:
     }
 
     std::string whyNotChecked(const SetView& set, std::span<const LabelledImage> images) const {
+        if (snapshot_.boxes) {
+            return "A detector has no label for a whole image. Its most confident false boxes show what the "
+                   "annotations may lack.";
+        }
         if (!hasLabels(set)) {
             return set.fileLabels || set.images->folders.size() > 1
                        ? "Its labels are not the model's classes. If they are classes, fit a head to check "

@@ -54,7 +54,7 @@ std::string BoxReference::obstacle() const {
 std::string BoxReference::account() const {
     return std::format(
         "Calibrators are fitted on the {} kept boxes of {}, in {} folds, so that none has seen the image "
-        "that it is measured on.",
+        "that it is measured on. Mixing the folds moves AP a little; the exported one leaves it as it is.",
         boxes_.size(), names_, folds);
 }
 

@@ -126,7 +126,7 @@ std::optional<BoxTable> alignedWith(const BoxTable& table, const BoxTables& othe
     if (found == others.tables.end()) {
         return std::nullopt;
     }
-    BoxTable aligned{.isAnnotated = found->isAnnotated};
+    BoxTable aligned{.isAnnotated = found->isAnnotated, .notes = found->notes};
     for (const BoxImage& image : table.images) {
         const auto own = std::ranges::lower_bound(found->images, image.entry, {}, &BoxImage::entry);
         if (own == found->images.end() || own->entry != image.entry) {
@@ -144,6 +144,22 @@ std::optional<BoxTable> alignedWith(const BoxTable& table, const BoxTables& othe
         }
     }
     return aligned;
+}
+
+void noteDifferences(BoxComparison& comparison, const std::string& name, const BoxTable& table,
+                     const BoxTable& other) {
+    for (const std::string& note : other.notes) {
+        if (std::ranges::find(table.notes, note) == table.notes.end()) {
+            comparison.notes.push_back(std::format("{}: {}", name, note));
+        }
+    }
+    const std::size_t ours = comparison.methods.front().classPrecisions.size();
+    if (const std::size_t theirs = comparison.methods.back().classPrecisions.size(); theirs != ours) {
+        comparison.notes.push_back(std::format(
+            "The AP of {} is over {} classes, and the baseline's over {}, so they do not compare.", name,
+            theirs, ours));
+    }
+    comparison.notes.push_back("If " + name + " was trained on these images, its figures will mislead.");
 }
 
 } // namespace
@@ -192,10 +208,10 @@ BoxComparison compareBoxMethods(const BoxTables& tables, const BoxTable& table, 
                 sharesLabels ? alignedWith(labelled, *others) : std::nullopt) {
             comparison.methods.push_back(
                 compare.counterparts(theirs.name, *aligned, classesAcross(labels, *theirs.labels)));
-            comparison.notes.push_back("If " + theirs.name +
-                                       " was trained on these images, its figures will mislead.");
+            noteDifferences(comparison, theirs.name, table, *aligned);
         } else {
-            comparison.notes.push_back(theirs.name + " is compared once it has all of these images.");
+            comparison.notes.push_back(theirs.name +
+                                       " is not compared, as it has no boxes yet for some of these images.");
         }
     }
     return comparison;

@@ -45,6 +45,17 @@ std::vector<std::int32_t> byName(const CocoAnnotations& file, const ClassList& n
     std::vector<std::int32_t> classes(file.categories.size());
     std::ranges::transform(file.categories, classes.begin(),
                            [&](const auto& category) { return index.find(category.name); });
+    std::map<std::int32_t, const std::string*> firstOfClass;
+    for (std::size_t category = 0; category < classes.size(); ++category) {
+        const std::string& name = file.categories[category].name;
+        if (const auto [earlier, isNew] = firstOfClass.emplace(classes[category], &name);
+            !isNew && classes[category] != noLabel) {
+            notes.push_back(std::format(
+                "The categories {} and {} are taken for one class, whose boxes are exported under the first.",
+                *earlier->second, name));
+            break;
+        }
+    }
     std::size_t objects = 0;
     const std::string* first = nullptr;
     for (const CocoAnnotations::Image& image : file.images) {

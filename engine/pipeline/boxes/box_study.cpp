@@ -4,6 +4,7 @@
 #include "pipeline/boxes/box_queries.h"
 #include "pipeline/boxes/judging.h"
 
+#include <format>
 #include <ranges>
 
 namespace oodscope {
@@ -52,6 +53,27 @@ BoxFigures figuresOf(std::span<const BoxEntry> entries, const BoxStudy& study) {
     return figures;
 }
 
+void noteDoubts(BoxStudy& study) {
+    const auto isOfOtherClass = [&](const BoxEntry& entry) {
+        return entry.outcome == BoxOutcome::Unlabelled && study.table->images[entry.image].isLabelled();
+    };
+    if (const auto first = std::ranges::find_if(study.entries, isOfOtherClass);
+        first != study.entries.end() && study.figures.own) {
+        study.notes.push_back(std::format(
+            "Kept boxes that are in no figure because the annotations lack their class: {}, such as {}.",
+            std::ranges::count_if(study.entries, isOfOtherClass),
+            study.inputs().classNames[first->classIndex]));
+    }
+    constexpr std::size_t enoughToTell = 50;
+    constexpr double leastSkill = 0.15;
+    if (const BoxCounts& counts = study.figures.counts;
+        counts.mistaken >= enoughToTell && counts.missed >= enoughToTell && counts.recall() < leastSkill &&
+        study.figures.own->precision < leastSkill && study.settings.leastIou <= BoxSettings().leastIou) {
+        study.notes.emplace_back("Few boxes match. The annotations may be of other images or classes, or "
+                                 "drawn before an EXIF turn, or the preprocessing may be wrong.");
+    }
+}
+
 } // namespace
 
 BoxStudy studyBoxes(BoxTablesPtr tables, const BoxTable& table, const BoxSettings& settings) {
@@ -80,15 +102,7 @@ BoxStudy studyBoxes(BoxTablesPtr tables, const BoxTable& table, const BoxSetting
             return image.found.empty() || image.found.front().score < settings.leastScore;
         }));
 
-    constexpr std::size_t enoughToTell = 50;
-    constexpr double leastSkill = 0.05;
-    if (const BoxCounts& counts = study.figures.counts;
-        counts.mistaken >= enoughToTell && counts.missed >= enoughToTell && counts.recall() < leastSkill &&
-        study.figures.own->precision < leastSkill) {
-        study.notes.emplace_back(
-            "Hardly a box matches. The annotations may be of other images or classes, or the "
-            "preprocessing may be wrong.");
-    }
+    noteDoubts(study);
     return study;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "pipeline/boxes/box_labelling.h"
+#include "pipeline/boxes/results_check.h"
 
 #include <format>
 #include <unordered_map>
@@ -107,13 +108,8 @@ private:
             }
         }
         table.notes.insert(table.notes.end(), labels_->notes.begin(), labels_->notes.end());
-        const auto silent =
-            std::ranges::count_if(table.images, [](const BoxImage& image) { return image.found.empty(); });
-        if (silent > 0) {
-            table.notes.push_back(std::format("The results have no box for {} of the {} images, whose "
-                                              "objects count as missed. If the detector saw "
-                                              "only some, add the folder that holds just those.",
-                                              silent, table.images.size()));
+        if (inputs_.results) {
+            checkResults(table);
         }
         return table;
     }

@@ -234,7 +234,9 @@ ShiftStudy ShiftRun::advance(const SnapshotPtr& snapshot, std::chrono::milliseco
 }
 
 std::string whyNoShift(const Snapshot& snapshot) {
-    return snapshot.model && snapshot.boxes ? "" : whyNoOwnClassifier(snapshot);
+    return !snapshot.boxes  ? whyNoOwnClassifier(snapshot)
+           : snapshot.model ? ""
+                            : "Corrupted images need a model to run on them, and this is a results file.";
 }
 
 CorruptionKind drawnKindOf(const Snapshot& snapshot, ImageRef image, const ShiftRequest& request) {

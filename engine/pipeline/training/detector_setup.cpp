@@ -17,6 +17,7 @@
 #include <c10/core/GradMode.h>
 
 #include <format>
+#include <set>
 
 namespace oodscope {
 namespace {
@@ -122,13 +123,19 @@ DetectorSetup::Part DetectorSetup::partIn(const std::filesystem::path& folder, c
     return part;
 }
 
-/// The model keeps its classes when they cover the file's. Otherwise it gets the file's, with what it knows
-/// of each.
+/// The model keeps its classes when they cover the file's objects. Otherwise it gets the file's, with what it
+/// knows of each.
 void DetectorSetup::chooseClasses(ClassList names, const Recipe& recipe) {
     const std::size_t known = start.layout().boxes.classes;
     CategoryMatch match = matchCategories(&annotations, names, known);
     classOfCategory = std::move(match.classOfCategory);
-    const auto fresh = std::ranges::count(classOfCategory, noLabel);
+    // Roboflow lists a category that stands for the whole project, and has no object.
+    std::set<std::int32_t> used;
+    for (const CocoAnnotations::Image& image : annotations.images) {
+        std::ranges::transform(image.boxes, std::inserter(used, used.end()), &TrueBox::classIndex);
+    }
+    const auto fresh = std::ranges::count(
+        used, noLabel, [this](std::int32_t category) { return classOfCategory[category]; });
     if (fresh == 0) {
         notes.insert(notes.end(), match.notes.begin(), match.notes.end());
         config.classes = std::move(names);
@@ -141,26 +148,27 @@ void DetectorSetup::chooseClasses(ClassList names, const Recipe& recipe) {
     Network rows;
     for (const std::string& name : {layer + ".weight", layer + ".bias"}) {
         Shape& shape = start.model.network.tensors.at(name).shape;
-        shape.front() = std::ssize(classOfCategory) + 1;
+        shape.front() = std::ssize(used) + 1;
         rows.tensors[name] = {shape, TensorUse::Embedding};
     }
     for (const auto& [name, tensor] : initialWeights(rows, recipe.seed)) {
         const at::Tensor before = std::exchange(start.model.weights.at(name), tensor);
         tensor.select(0, -1).copy_(before.select(0, -1));
-        for (std::int64_t category = 0; category < std::ssize(classOfCategory); ++category) {
+        for (std::int64_t row = 0; const std::int32_t category : used) {
             if (classOfCategory[category] != noLabel) {
-                tensor[category].copy_(before[classOfCategory[category]]);
+                tensor[row].copy_(before[classOfCategory[category]]);
             }
+            ++row;
         }
     }
-    for (std::size_t category = 0; category < classOfCategory.size(); ++category) {
-        classOfCategory[category] = static_cast<std::int32_t>(category);
+    std::ranges::fill(classOfCategory, noLabel);
+    for (const std::int32_t category : used) {
+        classOfCategory[category] = static_cast<std::int32_t>(config.classes.size());
         config.classes.push_back({.shown = annotations.categories[category].name});
     }
-    notes.push_back(
-        std::format("The detector gets the file's classes, of which {} start anew. Those need more epochs "
-                    "and a higher learning rate than the usual ones.",
-                    fresh));
+    notes.push_back(std::format("The file's {} classes take the place of the detector's {}. The {} that "
+                                "start anew need more epochs and a higher learning rate than the usual ones.",
+                                used.size(), known, fresh));
 }
 
 TrainingPlan DetectorSetup::plan() const {

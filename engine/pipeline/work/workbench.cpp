@@ -34,9 +34,14 @@ Workbench::~Workbench() {
 void Workbench::openModel(ModelRequest request, const std::stop_token& stop) {
     throwIfStopped(stop);
     beginSlowStep(Activity::LoadingModel, request.path);
-    if (cocoKindOf(request.path) == CocoKind::Results) {
+    const CocoKind kind = cocoKindOf(request.path);
+    if (kind == CocoKind::Results) {
         openResults(request.path, stop);
         return;
+    }
+    if (kind == CocoKind::Annotations) {
+        throw InputError(request.path.filename().string() +
+                         " holds COCO annotations. Give it as the labels, beside a detector or its results.");
     }
     halt();
     const auto showDownload = [this](const std::string& line) {

@@ -2,6 +2,7 @@
 
 #include "core/precision_trial.h"
 #include "core/review_text.h"
+#include "store/report/box_section.h"
 #include "store/report/html.h"
 #include "store/report/plots.h"
 
@@ -50,6 +51,9 @@ public:
         heading();
         overview();
         sets();
+        if (findings_.boxes) {
+            stream_ << boxSection(*findings_.boxes);
+        }
         plots();
         for (const FindingInfo& kind : allFindings) {
             section(kind);

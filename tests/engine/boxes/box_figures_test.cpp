@@ -150,6 +150,14 @@ private slots:
         QCOMPARE(other.boxes, comparison.methods[0].boxes);
         QCOMPARE(other.averagePrecision->value, comparison.methods[0].averagePrecision->value);
         QVERIFY(other.ownBoxes == 0 && !other.ownDEce && other.dEce->value > 0.1);
+
+        quieter.erase(quieter.begin() + 40, quieter.end());
+        writeFile(folder / "part.json", quieter.dump());
+        VERIFY_CONTAINS(joined(boxFindingsOn(fixtureTables()->snapshot,
+                                             opened({folder / "part.json"}, detectors("coco.json")))
+                                   .sets[0]
+                                   .comparison.notes),
+                        "part: The results have no box for");
     }
 
     void idsAreKeysHoweverTheyAreWritten() {
@@ -177,6 +185,26 @@ private slots:
         VERIFY_CONTAINS(joined(set.notes), "1 of the 5 images in the results are not in truth.json");
         VERIFY_CONTAINS(joined(set.notes), "such as 18446744073709551616");
         VERIFY_CONTAINS(joined(set.comparison.notes), "A calibrator needs 20");
+    }
+
+    void resultsInAnotherNotationGetNoFigures() {
+        const auto edited = [](const std::function<void(Json&)>& edit) {
+            Json results = jsonIn("coco-results.json");
+            std::ranges::for_each(results, edit);
+            return findingsFor(results.dump(), readFile(detectors("coco.json")));
+        };
+        const SetBoxFindings corners = edited([](Json& result) {
+            const auto box = result["bbox"].get<std::array<double, 4>>();
+            result["bbox"] = {box[0], box[1], box[0] + box[2], box[1] + box[3]};
+        });
+        VERIFY_CONTAINS(joined(corners.notes), "two corners");
+        const SetBoxFindings shares = edited([](Json& result) {
+            std::ranges::for_each(result["bbox"], [](Json& value) { value = value.get<double>() / 200; });
+        });
+        VERIFY_CONTAINS(joined(shares.notes), "shares of the image");
+        QVERIFY(!corners.figures.own && !shares.comparison.methods.at(0).averagePrecision);
+        VERIFY_CONTAINS(joined(edited([](Json& result) { result["score"] = 0.6; }).notes),
+                        "no score under 0.60");
     }
 
     void noKeptBoxIsUndefinedAndNotZero() {

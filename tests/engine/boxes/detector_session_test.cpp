@@ -202,6 +202,7 @@ private slots:
         const ScratchFolder folder;
         Json renamed = Json::parse(readFile(detectors("annotations.json")));
         renamed["categories"][0]["name"] = "saucer";
+        renamed["categories"].push_back({{"id", 1}, {"name", "with no object"}});
         writeFile(folder / "renamed.json", renamed.dump());
         TrainingRequest request = requestFor(folder / "whole.safetensors");
         request.labels = folder / "renamed.json";
