@@ -56,7 +56,7 @@ class Bench:
         return self.work / name
 
     def layers(self):
-        inputs = {file.stem: self.pixels_of(file).contiguous() for file in self.timed[:12]}
+        inputs = {file.stem: self.pixels_of(file).contiguous() for file in self.files[:4]}
         files = [self.work / "in.safetensors", self.work / "out.safetensors"]
         save_file(inputs, files[0])
         subprocess.run(

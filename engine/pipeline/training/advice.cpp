@@ -10,7 +10,7 @@ std::string_view summaryOf(HeadKind head) {
         "Generalized ODIN with h as minus a squared distance.",
         "Learns a class “unknown”, from dummy classifiers and from mixtures of two classes.",
         "Learns evidence for each class, and from that an uncertainty.",
-        "Fine-tunes a DETR detector so that the confidence of its boxes can be believed."};
+        "Fine-tunes a DETR detector, with losses that aim at calibrated boxes."};
     return summaries.at(static_cast<std::size_t>(head));
 }
 
@@ -22,6 +22,10 @@ std::string_view cautionAbout(HeadKind head, Origin origin) {
     if (head == HeadKind::DeConfI || head == HeadKind::DeConfE) {
         return "In the manual's trial, this head's h found unknown classes far worse than max softmax did. "
                "Try DeConf-C first.";
+    }
+    if (head == HeadKind::CalDetr) {
+        return "In the manual's trial on 40 images, this left DETR a little worse calibrated, where Platt's "
+               "calibrator mended it with no training.";
     }
     if (head == HeadKind::Evidential) {
         return "In the manual's trial, the uncertainty found unknown classes no better than max softmax did, "

@@ -84,6 +84,7 @@ DetectorSetup::DetectorSetup(const TrainingRequest& request, const std::stop_tok
     config.network.attentionHeads = start.heads;
     config.preprocessing = PreprocessingChoices::allOf(startInfo.preprocessing);
     chooseClasses(std::move(model.classes), request.recipe);
+    notes.emplace_back(cautionAbout(HeadKind::CalDetr, Origin::Model));
     if (isFrozen) {
         notes.emplace_back(
             "The backbone and encoder are frozen, and see each image once, so no image is mirrored.");
