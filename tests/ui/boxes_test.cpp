@@ -1,9 +1,11 @@
+#include "core/setup.h"
 #include "pipeline/boxes/box_queries.h"
 #include "tests/ui/window_driver.h"
 #include "ui/boxes/box_wording.h"
 #include "ui/common/card.h"
 #include "ui/common/wording.h"
 #include "ui/compare/compare_page.h"
+#include "ui/compare/compare_state.h"
 
 #include <QAbstractItemModelTester>
 #include <QSlider>
