@@ -1,4 +1,6 @@
 #include "audit/points.h"
+#include "model/threads.h"
+#include "pipeline/analysis/scored_rows.h"
 #include "pipeline/audit.h"
 
 namespace oodscope {
@@ -17,12 +19,23 @@ std::vector<NearImage> nearestFamiliar(const Snapshot& snapshot, ImageRef image,
     const std::span features = snapshot.outputsOf(*own, image.index).features;
     std::vector<NearImage> nearest;
     for (const SetView& set : snapshot.sets) {
-        const bool isSearched = familiar ? set.role == *familiar : &set == own;
-        for (std::uint32_t index = 0; isSearched && index < set.images->size(); ++index) {
+        if (familiar ? set.role != *familiar : &set != own) {
+            continue;
+        }
+        const std::vector<std::uint32_t> scored = scoredInStorageOrder(*set.columns);
+        std::vector<double> cosines(set.images->size());
+        // Fewer take milliseconds, and would only get in the way of the scoring.
+        constexpr std::size_t floatsWorthSharing = 20'000'000;
+#pragma omp parallel for schedule(dynamic, 256)                                                              \
+    num_threads(scored.size() * features.size() >= floatsWorthSharing ? coreBudget() : 1)
+        for (const std::uint32_t index : scored) {
+            cosines[index] = cosineBetween(features, snapshot.outputsOf(set, index).features);
+        }
+        for (std::uint32_t index = 0; index < cosines.size(); ++index) {
             if (set.isScored(index) && image != ImageRef{set.id, index}) {
-                const double cosine = cosineBetween(features, snapshot.outputsOf(set, index).features);
-                nearest.insert(std::ranges::upper_bound(nearest, cosine, std::greater(), &NearImage::cosine),
-                               {{set.id, index}, cosine});
+                nearest.insert(
+                    std::ranges::upper_bound(nearest, cosines[index], std::greater(), &NearImage::cosine),
+                    {{set.id, index}, cosines[index]});
                 nearest.resize(std::min(nearest.size(), count));
             }
         }

@@ -120,11 +120,14 @@ void timeReopening(const fs::path& folder) {
     timeBrowsing(window);
     window.time("inspecting an image", [&] { state.select(ImageRef{state.snapshot()->sets.back().id, 0}); });
     state.select(std::nullopt);
+    for (const char* tab : {"Calibration", "h / g", "Threshold"}) {
+        window.time(std::string("the view ") + tab, [&] { window.showTab(tab); });
+    }
     const double temperature = std::uniform_real_distribution(1.1, 2.0)(*QRandomGenerator::global());
     window.time(
         "a new temperature", [&] { state.session().chooseTemperature({temperature}); },
         [&] { return state.snapshot()->temperature.value == temperature; });
-    timeScore(window, "working out, unless an earlier run has, ", "fdbd");
+    timeScore(window, "working out, unless an earlier run has, ", "nci");
 }
 
 } // namespace

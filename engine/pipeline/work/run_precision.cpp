@@ -14,7 +14,7 @@ Run::Run(const Run& other, Precision precision)
           return atPrecision(
               {.program = own.program, .inputMismatch = own.inputMismatch, .precisions = own.precisions});
       }()),
-      outputs_(model_.info, request_.useCache), guess_(other.guess_) {}
+      outputs_(model_.info, request_.useCache, request_.shardFolder), guess_(other.guess_) {}
 
 std::string Run::obstacleTo(NumberFormat format, const Runnable& runnable) {
     if (format == NumberFormat::Fp32) {
