@@ -30,6 +30,7 @@ install_completion(fish fish/vendor_completions.d oodscope.fish oodscope-cli.fis
 install_completion(zsh zsh/site-functions _oodscope)
 
 # In the checkout's own layout, so that the links between the pages hold.
+install(PROGRAMS slurm/oodscope.sbatch DESTINATION ${share}/oodscope)
 install(FILES ../README.md ../CHANGELOG.md ../NOTICES.md ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY ../docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY licences DESTINATION ${CMAKE_INSTALL_DOCDIR}/packaging)

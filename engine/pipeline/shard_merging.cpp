@@ -198,7 +198,7 @@ void checkSuitsShards(const ModelInfo& model, Digest run) {
     if (shardKey(model) != run) {
         throw InputError(
             "The outputs of the shards are not those that " + model.name +
-            " gives here: its file, its calibration or the version of oodscope has changed since they "
+            " gives here: its file, its precision or the version of oodscope has changed since they "
             "ran. Put that back, or run the shards again.");
     }
 }

@@ -2,8 +2,8 @@
 
 usage: growth.py CLI MODEL CIFAR_TRAIN SCRATCH
 
-CIFAR_TRAIN has CIFAR-10's 50,000 training images in a folder for each class. Half of a job is those, as id, and half
-the same turned upside down, as ood. SCRATCH keeps the images, and a workspace of each size.
+CIFAR_TRAIN has CIFAR-10's 50,000 training images in a folder for each class. Half of a job is those, as id,
+and half the same turned upside down, as ood. SCRATCH keeps the images, and a workspace of each size.
 """
 
 import os

@@ -110,6 +110,7 @@ public:
         std::ranges::sort(frames);
         std::printf("%s: median %.1f ms a frame, 95 %% within %.1f, longest %.1f\n", name.c_str(),
                     frames[steps / 2], frames[steps * 95 / 100], frames.back());
+        std::fflush(stdout);
     }
 };
 
