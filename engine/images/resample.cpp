@@ -10,13 +10,16 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
+#include <cstring>
 #include <numeric>
 
 namespace oodscope::images {
 namespace {
 
 constexpr int weightBits = 22;
+constexpr std::int32_t half = 1 << (weightBits - 1);
 constexpr int channels = Picture::channels;
 
 double triangle(double distance) {
@@ -103,7 +106,6 @@ template <std::size_t Count>
         }
         line += stride;
     }
-    constexpr std::int32_t half = 1 << (weightBits - 1);
     for (std::size_t sample = 0; sample < Count; ++sample) {
         out[sample] =
             static_cast<std::uint8_t>(std::min(std::max((sums[sample] + half) >> weightBits, 0), 255));
@@ -140,26 +142,74 @@ void resizeVertically(const cv::Mat& source, const Blends& blends, cv::Mat& targ
     }
 }
 
-/// Transposes a band of rows at a time, which makes each column of pixels a line that blends as rows do.
+constexpr int bandHeight = 16;
+/// A number for each row of a band.
+using Column [[gnu::vector_size(bandHeight * sizeof(std::int32_t)), gnu::aligned(sizeof(std::int32_t)),
+               gnu::may_alias]] = std::int32_t;
+
+/// Turns a band on its side, with each pixel in the low three bytes of a word.
+void gatherColumns(const cv::Mat& band, std::int32_t* words) {
+    static_assert(std::endian::native == std::endian::little);
+    constexpr std::ptrdiff_t stretch = 16; // Less than a cache line.
+    constexpr std::ptrdiff_t ahead = 128;  // The processor does not follow this many rows by itself.
+    const std::ptrdiff_t last = band.cols / channels - 1;
+    const int rows = band.rows;
+    const std::size_t stride = band.step;
+    for (std::ptrdiff_t first = 0; first < last; first += stretch) {
+        const std::ptrdiff_t end = std::min(first + stretch, last);
+        const std::uint8_t* pixels = band.data;
+        for (int row = 0; row < rows; ++row, pixels += stride) {
+            __builtin_prefetch(pixels + std::min(first + ahead, last) * channels);
+#pragma GCC unroll 16
+            for (std::ptrdiff_t x = first; x < end; ++x) {
+                std::memcpy(&words[x * bandHeight + row], pixels + x * channels, sizeof(*words));
+            }
+        }
+    }
+    // No fourth byte need follow the last pixel.
+    for (int row = 0; row < rows; ++row) {
+        std::memcpy(&words[last * bandHeight + row], band.ptr(row) + last * channels, channels);
+    }
+}
+
+OODSCOPE_WIDE_VECTORS void blendColumns(const std::int32_t* words, const Blends& blends, cv::Mat& band) {
+    const int rows = band.rows;
+    const std::size_t stride = band.step;
+    for (int pixel = 0; pixel < blends.length(); ++pixel) {
+        const auto* column = reinterpret_cast<const Column*>(words) + blends.firstSource(pixel);
+        Column sums[channels]{};
+        for (const std::int32_t weight : blends.weights(pixel)) {
+            sums[0] += weight * (*column & 0xFF);
+            sums[1] += weight * (*column >> 8 & 0xFF);
+            sums[2] += weight * (*column++ >> 16 & 0xFF);
+        }
+        Column blended{};
+        for (int channel = 0; channel < channels; ++channel) {
+            Column level = (sums[channel] + half) >> weightBits;
+            level = level < 0 ? Column{} : level;
+            blended |= (level > 255 ? Column{} + 255 : level) << (8 * channel);
+        }
+        std::uint8_t* target = band.ptr(0, pixel * channels);
+        for (int row = 0; row < rows; ++row, target += stride) {
+            const std::int32_t word = blended[row];
+            std::memcpy(target, &word, channels);
+        }
+    }
+}
+
 void resizeHorizontally(const cv::Mat& source, const Blends& blends, cv::Mat& target) {
     if (blends.isCopy()) {
         source.copyTo(target);
         return;
     }
-    constexpr int bandHeight = 32;
     target.create(source.rows, blends.length() * channels, CV_8U);
-    cv::Mat columns;
-    cv::Mat blended;
+    cv::Mat words =
+        cv::Mat::zeros(source.cols / channels, bandHeight, CV_32S); // Aligned, as a vector is not.
     for (int top = 0; top < source.rows; top += bandHeight) {
-        const cv::Range band(top, std::min(top + bandHeight, source.rows));
-        cv::transpose(source.rowRange(band), columns);
-        blended.create(target.cols, band.size(), CV_8U);
-        const auto lineLength = static_cast<std::size_t>(band.size()) * channels;
-        for (int column = 0; column < blends.length(); ++column) {
-            blendLines(columns.ptr(blends.firstSource(column) * channels), lineLength, blends.weights(column),
-                       {blended.ptr(column * channels), lineLength});
-        }
-        cv::transpose(blended, target.rowRange(band));
+        const cv::Range rows(top, std::min(top + bandHeight, source.rows));
+        cv::Mat band = target.rowRange(rows);
+        gatherColumns(source.rowRange(rows), words.ptr<std::int32_t>());
+        blendColumns(words.ptr<std::int32_t>(), blends, band);
     }
 }
 

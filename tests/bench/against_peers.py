@@ -1,4 +1,4 @@
-"""against_peers.py CLI DATA [ROW…] [--rounds N] [--keep FOLDER] [--device cpu|cuda]
+"""against_peers.py CLI DATA [ROW…] [--rounds N] [--keep FOLDER] [--device cpu|cuda] [--plain-allocator]
 
 Times files to scores in oodscope and in its peers, by turns, and compares their answers.
 DATA holds `cifar`, `imagenet`, `photos` (1,000 of natural size) and, for accuracy, `imagenette2-320`.
@@ -27,6 +27,7 @@ class Bench:
     def __init__(self, given, work):
         self.cli, self.data, self.work = given.cli, given.data, work
         self.rounds, self.device = given.rounds, given.device
+        self.conditions = given.device + (" plain" if given.plain_allocator else "")
         self.photos = self.data / "photos"
         self.reduced = "bf16" if self.device == "cuda" else "int8"
 
@@ -54,7 +55,7 @@ class Bench:
         return seconds - start_up, report, top
 
     def settings_of(self, peer, row):
-        file = self.work / f"{row} {peer.name} {self.device}.json"
+        file = self.work / f"{row} {peer.name} {self.conditions}.json"
         if not file.exists():
             file.write_text(json.dumps(peer_loops.best_settings(peer, seconds=0.7)))
         return json.loads(file.read_text())
@@ -206,10 +207,12 @@ if __name__ == "__main__":
         "--keep", type=Path, help="keeps exports, images and the peers' settings for later runs"
     )
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
+    parser.add_argument("--plain-allocator", action="store_true", help="leaves the peers glibc's defaults")
     given = parser.parse_intermixed_args()
     if unknown := set(given.rows) - set(ROWS):
         parser.error(f"there is no row {unknown.pop()}; there are {', '.join(ROWS)}")
-    peer_loops.keep_freed_memory()
+    if not given.plain_allocator:
+        peer_loops.keep_freed_memory()
     torch.multiprocessing.set_start_method("fork")
     torch.backends.cudnn.allow_tf32 = False
     torch.backends.cudnn.benchmark = True
