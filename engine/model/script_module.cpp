@@ -3,6 +3,9 @@
 #include "core/error.h"
 #include "model/script_graph.h"
 #include "model/torch_error.h"
+#ifdef OODSCOPE_WITH_ONEDNN
+#include "model/onednn/script_convolutions.h"
+#endif
 
 #include <caffe2/serialize/in_memory_adapter.h>
 #include <torch/csrc/jit/api/function_impl.h>
@@ -64,6 +67,19 @@ void widenToFloat(const at::Tensor& tensor) {
     if (tensor.is_floating_point() && tensor.scalar_type() != at::kFloat) {
         tensor.set_data(tensor.to(at::kFloat));
     }
+}
+
+std::function<void(torch::jit::Stack&)> runnerOf(const std::shared_ptr<torch::jit::Graph>& graph,
+                                                 [[maybe_unused]] c10::Device device) {
+    const auto function = std::make_shared<torch::jit::GraphFunction>("classify", graph, nullptr);
+#ifdef OODSCOPE_WITH_ONEDNN
+    if (device.is_cpu()) {
+        return [function, convolutions = ScriptConvolutions(*graph)](torch::jit::Stack& stack) {
+            convolutions.serve([&] { function->run(stack); });
+        };
+    }
+#endif
+    return [function](torch::jit::Stack& stack) { function->run(stack); };
 }
 
 class ScriptModule final : public ExportedGraph {
@@ -136,14 +152,13 @@ ExportedGraph::Forward ScriptModule::expose(const std::vector<ValueId>& values) 
     const std::shared_ptr<torch::jit::Graph> pruned = graph_->copy();
     torch::jit::EliminateDeadCode(pruned);
 
-    const auto function = std::make_shared<torch::jit::GraphFunction>("classify", pruned, nullptr);
-    return [function, arguments = arguments_](const at::Tensor& input) {
+    return [run = runnerOf(pruned, facts_.device), arguments = arguments_](const at::Tensor& input) {
         // The optimiser would profile and recompile over the first batches, and change their rounding as it
         // did.
         const torch::jit::GraphOptimizerEnabledGuard asWritten(false);
         torch::jit::Stack stack = arguments;
         stack[1] = input;
-        function->run(stack);
+        run(stack);
         std::vector<at::Tensor> tensors;
         for (const c10::IValue& value : stack.front().toTupleRef().elements()) {
             tensors.push_back(value.isTensor() ? value.toTensor() : at::Tensor());

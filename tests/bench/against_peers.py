@@ -48,11 +48,11 @@ class Bench:
 
     def ours(self, model, flags, *arguments, workspace=None):
         """Seconds, JSON and the top classes. Start-up is what `info` takes, to open the model."""
-        start_up = self.seconds_of("info", model, *flags)
+        start_up = min(self.seconds_of("info", model, *flags) for _ in range(2))  # The first may be cold.
         seconds, report = self.score(*([workspace] if workspace else [model, *flags]), *arguments)
         with (self.work / "images.csv").open() as rows:
             top = {row["path"]: row["predicted"] for row in csv.DictReader(rows)}
-        return seconds - start_up, report, top
+        return max(seconds - start_up, report["run"]["seconds_scoring"]), report, top
 
     def settings_of(self, peer, row):
         file = self.work / f"{row} {peer.name} {self.conditions}.json"
