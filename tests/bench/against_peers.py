@@ -78,6 +78,8 @@ class Bench:
         rates = {name: [] for name in [*runs, *(peer.name for peer in peers)]}
         tops = {}
         for _ in range(self.rounds):
+            for file in files:  # Or else whoever goes first would wait for the disk.
+                file.read_bytes()
             for name, how in runs.items():
                 arguments = ["--scores", "all", *([] if how else sets)]
                 seconds, report, top = self.ours(model, case.flags, *arguments, **how)
