@@ -43,8 +43,8 @@ QString problemText(const Snapshot& first, const Snapshot& second) {
 } // namespace
 
 ModelsBar::ModelsBar(CompareState& state)
-    : state_(state), open_(makeButton(Look::Link, "Compare with another model…",
-                                      "Score the same sets with a second model.")),
+    : state_(state),
+      open_(makeButton(Look::Link, "Add a second model…", "Score the same sets with a second model.")),
       twin_(makeButton(Look::Link, {},
                        "The demo’s other model has the same network and training, and another head.")),
       names_(new ElidedLabel(Look::Plain, Qt::ElideMiddle)), progress_(makeLabel(Look::Caption)),
@@ -93,7 +93,7 @@ void ModelsBar::refresh() {
     };
     open_->setVisible(!second);
     twin_->setVisible(!second && twin);
-    twin_->setText(twin == DemoModel::Plain ? "With its plain twin" : "With its DeConf twin");
+    twin_->setText(twin == DemoModel::Plain ? "Its plain twin" : "Its DeConf twin");
     close_->setVisible(second != nullptr);
     showText(names_, second ? QString("A: %1    B: %2").arg(nameIn(first), nameIn(*second)) : QString());
     showText(progress_, second ? progressText(second->progress) : QString());

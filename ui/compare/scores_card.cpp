@@ -22,8 +22,8 @@ ScoresCard::ScoresCard(CompareState& state)
           Look::Link, "Pick the best",
           "Choose the score with the best mean AUROC on one half of the images, and report it on the "
           "other half. The best figure in this table flatters its score.")),
-      perturb_(makeButton(Look::Link, "Run the model again for the rest", {})),
-      key_(new ElidedLabel(Look::Caption)), table_(new ScoreTable(state)) {
+      perturb_(makeButton(Look::Link, "Run again for the rest", {})), key_(new ElidedLabel(Look::Caption)),
+      table_(new ScoreTable(state)) {
     introduce(figures_, "figures", "Figures to show",
               "One figure against each outlier set, or all against one.");
     for (const DetectionFigure& figure : detectionFigures) {

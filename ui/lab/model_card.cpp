@@ -165,14 +165,26 @@ void ModelCard::showFacts(const Snapshot& snapshot, const LabReading& reading) {
                       "a temperature.");
     entropy_.display("Entropy" + untempered, numberText(reading.entropy),
                      "How spread out the probabilities are, in nats: 0 when the model is certain.");
+    fitFacts();
     if (reading.unknown) {
-        doubt_.display(reading.answersUnknown ? "“Unknown” (the bars: if known)" : "Chance of “unknown”",
-                       chanceText(*reading.unknown),
-                       "The probability of “unknown”, as one more class beside the others.");
+        doubt_.display(
+            reading.answersUnknown ? "“Unknown” (bars: if not)" : "Chance of “unknown”",
+            chanceText(*reading.unknown),
+            "The probability of “unknown”, as one more class beside the others. The bars are the classes’ "
+            "probabilities, given that the image is known.");
     } else {
         doubt_.display("Uncertainty", reading.uncertainty ? chanceText(*reading.uncertainty) : QString(),
                        "The share of belief that the model’s evidence gives to no class.");
     }
+}
+
+void ModelCard::fitFacts() {
+    int wanted = layout()->contentsMargins().left() + layout()->contentsMargins().right();
+    for (const Fact* fact : {&score_, &quotient_, &entropy_}) {
+        wanted += std::max(fact->name->sizeHint().width(), fact->value->sizeHint().width()) + 8;
+    }
+    entropy_.name->setVisible(wanted <= width());
+    entropy_.value->setVisible(wanted <= width());
 }
 
 void ModelCard::Fact::display(const QString& title, const QString& text, const QString& explanation) const {

@@ -12,6 +12,9 @@ class ModelCard : public Card {
 public:
     ModelCard(LabState& lab, std::size_t model);
 
+protected:
+    void resizeEvent(QResizeEvent* /*event*/) override { fitFacts(); }
+
 private:
     /// A number and its name.
     struct Fact {
@@ -27,6 +30,8 @@ private:
     QString hintFor(const Snapshot& snapshot) const;
     void showReading(const Snapshot& snapshot, const LabReading& reading);
     void showFacts(const Snapshot& snapshot, const LabReading& reading);
+    /// Where all three would be cut, the entropy gives way. The plot has it too.
+    void fitFacts();
 
     LabState& lab_;
     std::size_t model_;
