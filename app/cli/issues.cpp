@@ -61,10 +61,7 @@ void printMarks(std::ostream& stream, const Review& review) {
 void prepareIssues(Session& session, const ResultOptions& options) {
     const SnapshotPtr snapshot = settled(session);
     const IssueOptions& issues = options.issues;
-    const auto has = [&](Role role) {
-        return std::ranges::find(snapshot->sets, role, &SetView::role) != snapshot->sets.end();
-    };
-    if (issues.mostExcess && !(has(Role::Audit) && (has(Role::Id) || snapshot->rule))) {
+    if (issues.mostExcess && !(snapshot->has(Role::Audit) && (snapshot->has(Role::Id) || snapshot->rule))) {
         throw InputError("--max-excess holds an audit set against ID images. Give --audit and --id.");
     }
     // Another head is another scale, which a number or a gate that was set for the model's own must not meet.

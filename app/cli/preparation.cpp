@@ -158,9 +158,7 @@ void checkSetsSuffice(const Snapshot& snapshot, const ResultOptions& options) {
             : "labelled ID images. Give --id a folder with a sub-folder for each class, or give --labels.";
     const bool mayHaveLabels = hasLabelledId(snapshot) || options.acceptsMapping;
     const char* bothSides = "ID images and outliers. Give --id, and --ood, --hold-out or --stand-ins.";
-    const bool hasBothSides =
-        !idSetsOf(snapshot).empty() &&
-        std::ranges::find(snapshot.sets, Role::Ood, &SetView::role) != snapshot.sets.end();
+    const bool hasBothSides = !idSetsOf(snapshot).empty() && snapshot.has(Role::Ood);
     need(options.temperature.isFitted, mayHaveLabels, "--temperature fit", labels);
     need(std::holds_alternative<CapError>(options.goal), mayHaveLabels, "--max-error", labels);
     need(std::holds_alternative<LeastCost>(options.goal), hasBothSides, "--outlier-rate", bothSides);

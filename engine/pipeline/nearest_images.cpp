@@ -10,12 +10,9 @@ std::vector<NearImage> nearestFamiliar(const Snapshot& snapshot, ImageRef image,
     if (own == nullptr || !own->isScored(image.index) || snapshot.model->layout.features == 0) {
         return {};
     }
-    const auto has = [&](Role role) {
-        return std::ranges::find(snapshot.sets, role, &SetView::role) != snapshot.sets.end();
-    };
-    const std::optional<Role> familiar = has(Role::Id)    ? Role::Id
-                                         : has(Role::Fit) ? std::optional(Role::Fit)
-                                                          : std::nullopt;
+    const std::optional<Role> familiar = snapshot.has(Role::Id)    ? Role::Id
+                                         : snapshot.has(Role::Fit) ? std::optional(Role::Fit)
+                                                                   : std::nullopt;
     const std::span features = snapshot.outputsOf(*own, image.index).features;
     std::vector<NearImage> nearest;
     for (const SetView& set : snapshot.sets) {

@@ -75,9 +75,8 @@ void CompareState::refresh() {
         perturbedModel_.reset();
     }
     // A new model is not put through every score until someone looks.
-    const bool hasOutliers = std::ranges::count(first->sets, Role::Ood, &SetView::role) > 0;
-    const bool wanted =
-        (watched_ && hasOutliers) || (!requested_.empty() && sameModel(*first, results_.snapshot()));
+    const bool wanted = (watched_ && first->has(Role::Ood)) ||
+                        (!requested_.empty() && sameModel(*first, results_.snapshot()));
     const std::vector<std::string> ids = wanted ? wantedScores() : std::vector<std::string>();
     if (std::exchange(requested_, ids) != ids) {
         shared_.session().requestScores(ids);

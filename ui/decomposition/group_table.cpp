@@ -1,20 +1,19 @@
 #include "ui/decomposition/group_table.h"
 
-#include "ui/common/streaming_model.h"
+#include "ui/common/group_rows.h"
 #include "ui/common/widgets.h"
 #include "ui/common/wording.h"
 #include "ui/decomposition/head_wording.h"
 #include "ui/state/shared_state.h"
 #include "ui/theme/theme.h"
 
-#include <QApplication>
 #include <QHeaderView>
 #include <QPainter>
 #include <QStyledItemDelegate>
 
 namespace oodscope {
 
-class GroupTable::Model : public StreamingModel {
+class GroupTable::Model : public GroupRows {
 public:
     struct Row {
         SetId set{};
@@ -22,7 +21,8 @@ public:
         HeadGroup group;
     };
 
-    Model(const SharedState& state, QObject* parent) : StreamingModel(parent), state_(state) {}
+    Model(const SharedState& state, QObject* parent)
+        : GroupRows(std::vector<Heading>(Last + 1), parent), state_(state) {}
 
     void replace(SnapshotPtr snapshot, HeadStudy study) {
         std::vector<Row> rows;
@@ -47,75 +47,36 @@ public:
         swapRows(static_cast<int>(rows.size()), [&] {
             rows_ = std::move(rows);
             snapshot_ = std::move(snapshot);
-            reading_ = study.reading;
         });
-        emit headerDataChanged(Qt::Horizontal, 0, Last);
+        setHeadings(headingsFor(study.reading));
     }
 
     const Row& rowAt(const QModelIndex& index) const { return rows_.at(index.row()); }
-    QColor colourOf(const Row& row) const { return state_.colourOf(row.set); }
+    QColor colourAt(const QModelIndex& index) const override { return state_.colourOf(rowAt(index).set); }
     Interval extentOf(int column) const { return extents_.at(column - First); }
-    int columnCount(const QModelIndex& parent = {}) const override { return parent.isValid() ? 0 : Last + 1; }
-
-    QVariant data(const QModelIndex& index, int role) const override {
-        if (!index.isValid()) {
-            return {};
-        }
-        const Row& row = rowAt(index);
-        switch (role) {
-        case Qt::DisplayRole:
-            return textOf(row, index.column());
-        case Qt::DecorationRole:
-            return index.column() == Set ? QVariant(swatch(colourOf(row), qApp->devicePixelRatio()))
-                                         : QVariant();
-        case Qt::FontRole:
-            return row.group.name.empty()
-                       ? QVariant(QFont(qApp->font().family(), qApp->font().pointSize(), QFont::DemiBold))
-                       : QVariant();
-        case Qt::ToolTipRole:
-            return plainToolTip(detailsOf(row, index.column()) + "\nClick to see the images.");
-        case Qt::TextAlignmentRole:
-            return alignmentOf(index.column());
-        default:
-            return {};
-        }
-    }
-
-    QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
-        if (orientation != Qt::Horizontal || !snapshot_ || section < 0 || section > Last) {
-            return {};
-        }
-        const auto [first, second] = headNumberNames(*snapshot_, reading_);
-        const bool believes = reading_ == HeadReading::Evidence;
-        const QString range =
-            "The number and the dot are the median, and the line runs from the 5th to the 95th percentile.";
-        switch (role) {
-        case Qt::DisplayRole:
-            return QStringList{"Set", "Class", QString("Images") + gap,
-                               first, second,  believes ? "Most believed" : "Called unknown"}
-                .at(section);
-        case Qt::ToolTipRole:
-            return plainToolTip(QStringList{"Whole sets come first, and then their classes.",
-                                            "The label, or else the sub-folder, or else the predicted class.",
-                                            "How many are scored.", range, range,
-                                            believes
-                                                ? "The class with the largest mean belief."
-                                                : "The share of the images that the model calls unknown."}
-                                    .at(section));
-        case Qt::TextAlignmentRole:
-            return alignmentOf(section);
-        default:
-            return {};
-        }
-    }
 
 private:
     /// Parts the right-aligned count from the left-aligned number after it.
     static constexpr QChar gap{0x2003};
 
-    static int alignmentOf(int column) {
-        return (Qt::AlignVCenter | (column == Images || column == Last ? Qt::AlignRight : Qt::AlignLeft))
-            .toInt();
+    std::vector<Heading> headingsFor(HeadReading reading) const {
+        const auto [first, second] = headNumberNames(*snapshot_, reading);
+        const QString range =
+            "The number and the dot are the median, and the line runs from the 5th to the 95th percentile.";
+        return {{"Set", "Whole sets come first, and then their classes.", Qt::AlignLeft},
+                {"Class", "The label, or else the sub-folder, or else the predicted class.", Qt::AlignLeft},
+                {QString("Images") + gap, "How many are scored."},
+                {first, range, Qt::AlignLeft},
+                {second, range, Qt::AlignLeft},
+                reading == HeadReading::Evidence
+                    ? Heading{"Most believed", "The class with the largest mean belief."}
+                    : Heading{"Called unknown", "The share of the images that the model calls unknown."}};
+    }
+
+    bool isStressed(const QModelIndex& index) const override { return rowAt(index).group.name.empty(); }
+    QString textAt(const QModelIndex& index) const override { return textOf(rowAt(index), index.column()); }
+    QString toolTipAt(const QModelIndex& index) const override {
+        return detailsOf(rowAt(index), index.column()) + "\nClick to see the images.";
     }
 
     QString beliefText(const ClassBelief& belief) const {
@@ -162,7 +123,6 @@ private:
 
     const SharedState& state_;
     SnapshotPtr snapshot_;
-    HeadReading reading_ = HeadReading::Quotient;
     std::vector<Row> rows_;
     std::array<Interval, 2> extents_;
 };
@@ -189,10 +149,10 @@ public:
         const Spread& spread = row.group.numbers.at(index.column() - First);
         painter->save();
         painter->setRenderHint(QPainter::Antialiasing);
-        painter->setPen(QPen(faded(model_->colourOf(row), 0.5F), 4, Qt::SolidLine, Qt::RoundCap));
+        painter->setPen(QPen(faded(model_->colourAt(index), 0.5F), 4, Qt::SolidLine, Qt::RoundCap));
         painter->drawLine(pointOf(spread.low), pointOf(spread.high));
         painter->setPen(colours().surface);
-        painter->setBrush(model_->colourOf(row));
+        painter->setBrush(model_->colourAt(index));
         painter->drawEllipse(pointOf(spread.median), 4.5, 4.5);
         painter->restore();
     }
@@ -204,37 +164,31 @@ private:
 GroupTable::GroupTable(SharedState& state) : model_(new Model(state, this)) {
     introduce(this, "headGroups", "The head’s numbers by set and class", {});
     setModel(model_);
-    setSelectionMode(NoSelection);
-    viewport()->setCursor(Qt::PointingHandCursor);
-    horizontalHeader()->setStretchLastSection(false);
     for (const Column column : {First, Second}) {
         setItemDelegateForColumn(column, new RangePainter(model_));
         horizontalHeader()->setSectionResizeMode(column, QHeaderView::Stretch);
     }
-    for (const auto& [column, widest] : {std::pair{Set, "unseen classes 8888"},
-                                         {Class, "→ ankle boot"},
-                                         {Images, "8,888,888"},
-                                         {Last, "ankle boot 0.888"}}) {
-        setColumnWidth(column, fontMetrics().horizontalAdvance(widest) + 12);
-    }
-    for (const auto signal : {&GroupTable::clicked, &GroupTable::activated}) {
-        connect(this, signal, this, [this, &state](const QModelIndex& index) {
-            const Model::Row& row = model_->rowAt(index);
-            if (state.snapshot()->find(row.set) == nullptr) {
-                return;
-            }
-            ImageFilter filter{.set = row.set};
-            if (!row.group.name.empty()) {
-                PickedImages picked{(row.grouping == Grouping::Prediction ? "predicted " : "") +
-                                        row.group.name,
-                                    std::vector<ImageRef>(row.group.images.size())};
-                std::ranges::transform(row.group.images, picked.images.begin(),
-                                       [&](std::uint32_t image) { return ImageRef{row.set, image}; });
-                filter.picked = std::make_shared<const PickedImages>(std::move(picked));
-            }
-            state.setFilter(filter);
-        });
-    }
+    fitColumns(*this,
+               {{Set, "unseen classes 8888"},
+                {Class, "→ ankle boot"},
+                {Images, "8,888,888"},
+                {Last, "ankle boot 0.888"}},
+               12);
+    makeRowsLinks(*this, [this, &state](const QModelIndex& index) {
+        const Model::Row& row = model_->rowAt(index);
+        if (state.snapshot()->find(row.set) == nullptr) {
+            return;
+        }
+        ImageFilter filter{.set = row.set};
+        if (!row.group.name.empty()) {
+            PickedImages picked{(row.grouping == Grouping::Prediction ? "predicted " : "") + row.group.name,
+                                std::vector<ImageRef>(row.group.images.size())};
+            std::ranges::transform(row.group.images, picked.images.begin(),
+                                   [&](std::uint32_t image) { return ImageRef{row.set, image}; });
+            filter.picked = std::make_shared<const PickedImages>(std::move(picked));
+        }
+        state.setFilter(filter);
+    });
 }
 
 void GroupTable::showStudy(SnapshotPtr snapshot, HeadStudy study) {

@@ -6,13 +6,9 @@
 namespace oodscope {
 namespace {
 
-bool hasSetAs(const Snapshot& snapshot, Role role) {
-    return std::ranges::find(snapshot.sets, role, &SetView::role) != snapshot.sets.end();
-}
-
 /// Folders whose names suggest nothing arrive as audit, so the missing set may already be there.
 QString withRoleRemark(const Snapshot& snapshot, const QString& hint) {
-    return hasSetAs(snapshot, Role::Audit) ? hint + " Or change a set’s role under Sets." : hint;
+    return snapshot.has(Role::Audit) ? hint + " Or change a set’s role under Sets." : hint;
 }
 
 bool awaitsImagesOf(const Snapshot& snapshot, Role role) {
@@ -49,7 +45,7 @@ QString hintForThreshold(const Snapshot& snapshot, const CutChoice& choice) {
     if (snapshot.rule) {
         return shown(choice.remark);
     }
-    if (!hasSetAs(snapshot, Role::Id)) {
+    if (!snapshot.has(Role::Id)) {
         return withRoleRemark(
             snapshot,
             "For a threshold, add an id folder: images of the model’s classes that it was not trained on.");
@@ -68,10 +64,10 @@ QString hintForDetection(const Snapshot& snapshot) {
         return {};
     }
     QStringList missing;
-    if (!hasSetAs(snapshot, Role::Id)) {
+    if (!snapshot.has(Role::Id)) {
         missing << "an id folder of held-out images";
     }
-    if (!hasSetAs(snapshot, Role::Ood)) {
+    if (!snapshot.has(Role::Ood)) {
         missing << "an ood folder of known outliers";
     }
     return missing.isEmpty()

@@ -1,13 +1,11 @@
 #include "ui/threshold/rate_table.h"
 
-#include "ui/common/streaming_model.h"
-#include "ui/common/widgets.h"
+#include "ui/common/group_rows.h"
 #include "ui/common/wording.h"
 #include "ui/state/shared_state.h"
 #include "ui/theme/theme.h"
 #include "ui/threshold/rate_text.h"
 
-#include <QApplication>
 #include <QHeaderView>
 #include <QPainter>
 #include <QStyledItemDelegate>
@@ -16,16 +14,16 @@
 
 namespace oodscope {
 
-class RateTable::Model : public StreamingModel {
+class RateTable::Model : public GroupRows {
 public:
-    Model(Heading first, Heading last, QObject* parent)
-        : StreamingModel(parent),
-          headings_{{std::move(first),
+    Model(const RateTable::Heading& first, const RateTable::Heading& last, QObject* parent)
+        : GroupRows({{first.title, first.explanation, Qt::AlignLeft},
                      {"Images", "How many are scored."},
                      {"Flagged", "How many score below the threshold."},
                      {"By chance", "How many would be flagged if they were like the ID images as a whole."},
                      {"Rejected", "The share that is flagged, with its 95 % interval."},
-                     std::move(last)}} {}
+                     {last.title, last.explanation}},
+                    parent) {}
 
     void replace(std::vector<Row> rows) {
         swapRows(static_cast<int>(rows.size()), [&] { rows_ = std::move(rows); });
@@ -37,52 +35,17 @@ public:
     const Row& rowAt(const QModelIndex& index) const { return rows_.at(index.row()); }
     double highest() const { return highest_; }
 
-    int columnCount(const QModelIndex& parent = {}) const override { return parent.isValid() ? 0 : Last + 1; }
-
-    QVariant data(const QModelIndex& index, int role) const override {
-        if (!index.isValid()) {
-            return {};
-        }
-        const Row& row = rowAt(index);
-        switch (role) {
-        case Qt::DisplayRole:
-            return textOf(row, static_cast<Column>(index.column()));
-        case Qt::DecorationRole:
-            return index.column() == Name ? QVariant(swatch(row.colour, qApp->devicePixelRatio()))
-                                          : QVariant();
-        case Qt::ToolTipRole:
-            return plainToolTip(row.name + ": click to see its flagged images.\n" +
-                                headings_.at(index.column()).explanation);
-        case Qt::TextAlignmentRole:
-            return alignmentOf(index.column());
-        default:
-            return {};
-        }
-    }
-
-    QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
-        if (orientation != Qt::Horizontal || section < 0 || section > Last) {
-            return {};
-        }
-        switch (role) {
-        case Qt::DisplayRole:
-            return headings_.at(section).title;
-        case Qt::ToolTipRole:
-            return plainToolTip(headings_.at(section).explanation);
-        case Qt::TextAlignmentRole:
-            return alignmentOf(section);
-        default:
-            return {};
-        }
-    }
-
 private:
-    static int alignmentOf(int column) {
-        return (Qt::AlignVCenter | (column == Name ? Qt::AlignLeft : Qt::AlignRight)).toInt();
+    QColor colourAt(const QModelIndex& index) const override { return rowAt(index).colour; }
+
+    QString toolTipAt(const QModelIndex& index) const override {
+        return rowAt(index).name + ": click to see its flagged images.\n" +
+               headingOf(index.column()).explanation;
     }
 
-    static QString textOf(const Row& row, Column column) {
-        switch (column) {
+    QString textAt(const QModelIndex& index) const override {
+        const Row& row = rowAt(index);
+        switch (static_cast<Column>(index.column())) {
         case Name:
             return row.name;
         case Images:
@@ -99,7 +62,6 @@ private:
         return row.last;
     }
 
-    std::array<Heading, Last + 1> headings_;
     std::vector<Row> rows_;
     double highest_ = 0;
 };
@@ -138,28 +100,22 @@ private:
     const Model* model_;
 };
 
-RateTable::RateTable(SharedState& state, Heading first, Heading last)
-    : model_(new Model(std::move(first), std::move(last), this)) {
+RateTable::RateTable(SharedState& state, const Heading& first, const Heading& last)
+    : model_(new Model(first, last, this)) {
     setModel(model_);
     setItemDelegateForColumn(Last, new BarPainter(model_));
-    // Rows change places as the cut moves, so a lasting highlight would point at the wrong one.
-    setSelectionMode(NoSelection);
-    viewport()->setCursor(Qt::PointingHandCursor);
-    horizontalHeader()->setStretchLastSection(false);
     horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     horizontalHeader()->setSectionResizeMode(Name, QHeaderView::Stretch);
-    for (const auto& [column, widest] : {std::pair{Images, "8,888,888"},
-                                         {Flagged, "888,888"},
-                                         {ByChance, "By chance"},
-                                         {Rate, "100.0 % (88.8–100.0)"},
-                                         {Last, "100.0 % (88.8–100.0) of 88,888"}}) {
-        setColumnWidth(column, fontMetrics().horizontalAdvance(widest) + 16);
-    }
-    for (const auto signal : {&RateTable::clicked, &RateTable::activated}) {
-        connect(this, signal, this, [this, &state](const QModelIndex& index) {
-            state.setFilter(ImageFilter(model_->rowAt(index).filter));
-        });
-    }
+    fitColumns(*this,
+               {{Images, "8,888,888"},
+                {Flagged, "888,888"},
+                {ByChance, "By chance"},
+                {Rate, "100.0 % (88.8–100.0)"},
+                {Last, "100.0 % (88.8–100.0) of 88,888"}},
+               16);
+    makeRowsLinks(*this, [this, &state](const QModelIndex& index) {
+        state.setFilter(ImageFilter(model_->rowAt(index).filter));
+    });
 }
 
 void RateTable::setRows(std::vector<Row> rows) {

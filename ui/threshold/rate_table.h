@@ -34,7 +34,7 @@ public:
         QString explanation;
     };
 
-    RateTable(SharedState& state, Heading first, Heading last);
+    RateTable(SharedState& state, const Heading& first, const Heading& last);
 
     void setRows(std::vector<Row> rows);
 

@@ -49,14 +49,13 @@ std::vector<std::string> notesOn(const ShiftStudy& study) {
     const Snapshot& snapshot = *study.snapshot;
     const ScoreInfo& score = snapshot.scores[snapshot.activeScore];
     const Role role = snapshot.find(study.request.set)->role;
-    const bool hasFitSet = std::ranges::count(snapshot.sets, Role::Fit, &SetView::role) > 0;
     std::vector<std::string> notes;
     if (score.kind == ScoreKind::Pooled) {
         notes.push_back(score.title +
                         " has no value outside its pool, so nothing is rejected here. Choose another score.");
     }
     if (score.fitted && score.fitted->contains("held_out") && !snapshot.rule &&
-        role == (hasFitSet ? Role::Fit : Role::Id)) {
+        role == (snapshot.has(Role::Fit) ? Role::Fit : Role::Id)) {
         notes.push_back(score.title +
                         " was fitted on the clean images, which may make their corrupted copies look "
                         "familiar. Corrupt an id set, with a fit set beside it.");
