@@ -125,6 +125,12 @@ void RandomUser::switchModel() {
         triggerOneOf({"openDemo", "openPlainDemo", "demo:proser", "demo:evidential"});
         return;
     }
+    if (below(8) == 0) {
+        note("drop a detector, its images and their boxes");
+        ui_->window().openPaths(
+            {fixture("detectors/detr"), fixture("detectors/images"), fixture("detectors/annotations.json")});
+        return;
+    }
     const fs::path model = anyOf(models_);
     note(QString("drop %1").arg(model.filename().c_str()));
     ui_->window().openPaths({model});
@@ -270,13 +276,24 @@ void RandomUser::finish() {
     ui_->find<QTabBar>("tabs")->setCurrentIndex(1);
     rest();
     ui_->find<QAction>("forgetMissing")->trigger();
-    if (!ui_->snapshot().model) {
+    // The comparison reads a row for each image, and a detector's are for boxes.
+    if (!ui_->snapshot().model || ui_->snapshot().model->layout.isDetector()) {
+        ui_->find<QAction>("resetLabels")->trigger();
         ui_->drop({models_.front()});
     }
     if (ui_->snapshot().idScores->empty()) {
         ui_->drop({folder_ / "val"}, Role::Id);
     }
     rest();
+    // While a head or a score cannot be had, the window refuses to export and the command line to run.
+    if (wantsHead(ui_->snapshot()) && !ui_->snapshot().isHeadFitted) {
+        triggerOneOf({"fitHead"});
+        rest();
+    }
+    if (ui_->snapshot().chosenScore != ui_->snapshot().activeScore) {
+        ui_->chooseScore("auto");
+        rest();
+    }
 }
 
 } // namespace oodscope::test
