@@ -46,7 +46,7 @@ private slots:
     void aThresholdFileCarriesTheCalibrator() {
         const ScratchFolder out;
         VERIFY_RAN(
-            callCli({"score", detr, "--id", images, "--labels", labels, "--stand-ins", "uniform",
+            callCli({"score", detr, "--id", images, "--labels", labels, "--stand-ins", "uniform-noise",
                      "--calibrator", "platt", "--box-score", "0.35", "--export-threshold", out / "gate.json",
                      "--json", out / "figures.json", "--report", out / "report.html"}));
         VERIFY_CONTAINS(QString::fromStdString(readFile(out / "report.html")), "<td>Isotonic");
@@ -89,6 +89,8 @@ private slots:
              "--keep needs a model"},
             {{"info", results}, "no model"},
             {{"score", detr, "--id", images, "--labels", fixture("detectors/coco.json")},
+             "give a class list"},
+            {{"score", results, "--labels", fixture("detectors/coco.json"), "--id", fixture("images")},
              "must be the end of one image's path"},
             {{"score", detr, "--id", images, "--calibrator", "platt"}, "needs COCO annotations"},
             {{"score", detr, "--id", images, "--box-iou", "50"}, "IoU"},

@@ -67,7 +67,7 @@ private slots:
         const QAbstractItemModelTester tester(gallery->model());
         user.showTab("Calibration");
         const BoxFigures figures = figuresAt(user, {});
-        QTRY_COMPARE(user.tableRow("boxMethods", "Baseline").value(2), fixedText(figures.own->dEce, 3));
+        QTRY_COMPARE(user.tableRow("boxMethods", "Baseline").value(1), fixedText(figures.own->dEce, 3));
         auto* plot = user.find<QWidget>("boxReliability");
         for (int bin = 9; bin >= 3; --bin) {
             QTest::keyClick(plot, Qt::Key_Left);
@@ -82,11 +82,11 @@ private slots:
         const QString path = shown(user.set(Role::Id).images->paths[user.state().selection()->index]);
         QCOMPARE(user.text("boxImagePath"), path);
         QVERIFY(gallery->currentIndex().data().toString().endsWith(path));
-        QVERIFY(numberIn(user.tableRow("boxFacts", "Uncertainty u").value(1)) > 0);
+        QVERIFY(numberIn(user.tableRow("boxFacts", "Uncertainty u").value(0)) > 0);
 
         user.showTab("Calibration");
         user.find<ComparePage>("comparePage")->compareState().second().open(fixture("detectors/detr"));
-        QTRY_COMPARE_WITH_TIMEOUT(user.tableRow("boxMethods", shown(user.snapshot().model->name)).value(2),
+        QTRY_COMPARE_WITH_TIMEOUT(user.tableRow("boxMethods", shown(user.snapshot().model->name)).value(1),
                                   fixedText(figures.own->dEce, 3), 20000);
     }
 
@@ -104,7 +104,8 @@ private slots:
              {"Images", "Threshold", "Calibration", "Compare", "Audit", "Map", "Lab", "Shift"}) {
             user.showTab(tab);
         }
-        user.openDemo();
+        user.trigger("openDemo");
+        user.settle();
         user.showTab("Calibration");
         QVERIFY(!user.snapshot().boxes && user.find<QWidget>("reliability")->isVisible());
     }
