@@ -195,6 +195,11 @@ void forbidTf32(torch::jit::Graph& graph) {
     }
 }
 
+bool samplesMaps(torch::jit::Graph& graph) {
+    return std::any_of(graph.nodes().begin(), graph.nodes().end(),
+                       [](const Node* node) { return node->kind() == c10::aten::grid_sampler; });
+}
+
 std::optional<FirstConvolution> firstConvolution(torch::jit::Graph& graph) {
     for (Node* node : graph.nodes()) {
         if (!isConvolution(node)) {

@@ -18,6 +18,8 @@ TracedScript traceDataflow(torch::jit::Graph& graph);
 /// A trace records that TF32 was allowed in each convolution, which overrides the process's setting.
 void forbidTf32(torch::jit::Graph& graph);
 
+bool samplesMaps(torch::jit::Graph& graph);
+
 std::optional<FirstConvolution> firstConvolution(torch::jit::Graph& graph);
 
 } // namespace oodscope

@@ -139,6 +139,7 @@ ScriptModule::ScriptModule(std::span<const std::byte> archive, c10::Device devic
     torch::jit::RemoveTensorMutation(
         graph_, [](torch::jit::Node* node) { return node->kind() == c10::aten::sigmoid_; });
     facts_.stem = firstConvolution(*graph_);
+    facts_.samplesMaps = samplesMaps(*graph_);
     TracedScript traced = traceDataflow(*graph_);
     facts_.flow = std::move(traced.flow);
     values_ = std::move(traced.values);

@@ -152,9 +152,18 @@ class SigmoidDetector(nn.Module):
         ).transpose(0, 1)
 
 
+class SamplingDetector(nn.Module):
+    def forward(self, pixel_values):
+        sampled = nn.functional.grid_sample(pixel_values, torch.zeros(1, 1, 4, 2), align_corners=False)[
+            :, :, 0
+        ]
+        return sampled - 9, sampled.sigmoid()
+
+
 def export(model, processor):
     example = torch.zeros(1, 3, 96, 128)
     torch.jit.trace(Outputs(model), example, check_trace=False).save(OUT / "detr.pt")
+    torch.jit.trace(SamplingDetector(), example).save(OUT / "sampling.pt")
     sigmoid = SigmoidDetector().eval()
     torch.onnx.export(
         sigmoid,

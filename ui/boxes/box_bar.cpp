@@ -30,6 +30,7 @@ public:
                          "its 95 % interval. The sliders do not move it.")),
           partial_(makeLabel(Look::Caution)) {
         setLook(this, Look::Card);
+        partial_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
         introduce(set_, "boxSet", "Set", "The set whose boxes are shown.");
         introduce(calibrator_, "boxCalibrator", "Calibrator",
                   "Turns scores into confidences, without changing which boxes are kept. It is exported with "

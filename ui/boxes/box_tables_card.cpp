@@ -69,6 +69,8 @@ QWidget* makeClasses(BoxState& state) {
     introduce(table, "boxClasses", "Figures by class",
               "Choose a class to see its boxes. With few boxes, a D-ECE is mostly its noise floor.");
     table->setModel(model);
+    table->setSelectionMode(QAbstractItemView::NoSelection); // Its rows change places.
+    table->horizontalHeader()->setStretchLastSection(false);
     table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     const auto fill = [model, &state] {
         const auto makeRow = [study = state.study(),

@@ -101,6 +101,19 @@ std::optional<Sampled> findForm(const GraphFacts& facts, const Trial::Attempt& a
                                                          : std::nullopt;
 }
 
+/// A trace of Deformable DETR keeps its example's size among its constants. At another it still runs, and is
+/// wrong.
+Sampled atExportedSize(Sampled sampled, const PreprocessingChoices& stated) {
+    if (!stated.size || stated.resize == Resize::Within) {
+        throw InputError(
+            "has deformable attention, so it is right only at the size that it was exported with. Give that "
+            "with --size and --resize stretch, or export it as ONNX with a fixed size.");
+    }
+    sampled.form.size = *stated.size;
+    sampled.takesAnySize = false;
+    return sampled;
+}
+
 Preprocessing preprocessingFor(const Sampled& sampled, const PreprocessingChoices& stated, ModelInfo& info) {
     Preprocessing preprocessing = stated.appliedTo(usualForDetectors);
     if (!sampled.takesAnySize &&
@@ -153,7 +166,9 @@ std::optional<Runnable> openDetector(ExportedGraph& graph, const PreprocessingCh
                                     ? "Its logits are read as a softmax that ends in “no object”."
                                     : "Its logits are read as a sigmoid for each class.");
     }
-    info.preprocessing = preprocessingFor(*sampled, stated, info);
+    info.preprocessing = preprocessingFor(
+        facts.samplesMaps && sampled->takesAnySize ? atExportedSize(*sampled, stated) : *sampled, stated,
+        info);
     info.preprocessing.boxClasses = classes;
     info.architecture = facts.architecture;
     info.head = "boxes";

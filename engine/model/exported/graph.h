@@ -29,6 +29,8 @@ struct GraphFacts {
     std::size_t parameters = 0;
     c10::Device device = c10::kCPU;
     bool runsInAten = false; ///< And so has gradients.
+    /// It samples a map at computed places, as deformable attention does.
+    bool samplesMaps = false;
     DeclaredInput input;
     std::optional<FirstConvolution> stem;
     Dataflow flow; ///< Valid while its graph lives.

@@ -107,6 +107,7 @@ public:
         facts_.stem = traced.stem;
         values_ = std::move(traced.values);
         for (const onnx::NodeProto& node : graph.node()) {
+            facts_.samplesMaps |= node.op_type() == "GridSample";
             // BiT standardises its weights with such a norm, which no image enters.
             if (normalisesByBatch(node) && std::ranges::count(values_, node.input(0)) > 0) {
                 refuseTrainingMode();

@@ -123,6 +123,12 @@ private slots:
         VERIFY_CONTAINS(messageOf([] { scored({detectors("detr.pt")}); }), "Say which with --box-classes");
     }
 
+    void aDeformableTraceRunsOnlyAtAStatedSize() {
+        VERIFY_CONTAINS(messageOf([] { scored({detectors("sampling.pt")}); }),
+                        "only at the size that it was exported with");
+        QCOMPARE(scored({detectors("sampling.pt"), tinyInput})->model->preprocessing.resize, Resize::Stretch);
+    }
+
     void anImageAloneGivesTheSameRow() {
         const SnapshotPtr all = scored({detectors("detr")});
         const ScratchFolder folder;
