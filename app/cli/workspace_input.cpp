@@ -67,10 +67,11 @@ void takeUnstated(ScoreCommand& command, const Setup& setup) {
 } // namespace
 
 Marks restoreWorkspace(Session& session, ScoreCommand& command) {
+    const BoxSettings boxFlags = command.results.boxes;
     Workspace workspace(command.model.path, Workspace::Mode::Open);
     Setup setup = workspace.setup(command.movedTo);
     if (!setup.resultsFile.empty()) {
-        takeUnstated(command, setup);
+            takeUnstated(command, setup);
         session.restore(std::make_shared<const Setup>(std::move(setup)), {});
         return {};
     }
@@ -113,6 +114,10 @@ Marks restoreWorkspace(Session& session, ScoreCommand& command) {
         if (!command.flags.contains("--temperature")) {
             results.temperature = {};
         }
+    }
+    // A workspace keeps the settings for boxes when a classifier takes its detector's place.
+    if (!settled(session)->boxes) {
+        command.results.boxes = boxFlags;
     }
     return *workspace.marks();
 }
