@@ -133,7 +133,7 @@ private slots:
     void everyLinkLeadsSomewhere() {
         QStringList broken;
         for (const fs::path& page : pages()) {
-            for (const QString& link : captures(R"((?<!")\]\((?!https?:)([^)\s]+)\))", textOf(page))) {
+            for (const QString& link : captures(R"((?<!\x22)\]\((?!https?:)([^)\s]+)\))", textOf(page))) {
                 const QString file = link.section('#', 0, 0);
                 const fs::path target = file.isEmpty() ? page : page.parent_path() / file.toStdString();
                 const auto anchors = [&] {
