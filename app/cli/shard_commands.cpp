@@ -5,6 +5,7 @@
 #include "app/cli/slow_progress.h"
 #include "app/cli/table.h"
 #include "app/cli/waiting.h"
+#include "core/error.h"
 #include "pipeline/shards.h"
 #include "pipeline/workspace.h"
 
@@ -35,19 +36,52 @@ struct MergeCommand {
     ScoreCommand score;
 };
 
+void checkDerivations(const fs::path& merged, const Derivations& derivations) {
+    if ((derivations.fitShare || !derivations.heldOut.empty()) &&
+        Workspace(merged, Workspace::Mode::Open).setup().run->precision.format == NumberFormat::Int8) {
+        throw InputError(
+            "These shards calibrated int8 on the whole id sets, so --split and --hold-out cannot divide "
+            "those now. Merge without them, or divide the folders before the shards run.");
+    }
+}
+
 void run(MergeCommand command) {
     ScoreCommand& score = command.score;
     checkFiles(score.results.files, {score.labels});
     for (const fs::path& shard : command.shards) {
         checkFiles(score.results.files, {shard});
+        if (std::error_code isNew; fs::equivalent(shard, score.results.files.workspace, isNew)) {
+            throw InputError("--save names " + shard.string() +
+                             ", which is among the shards. Give it another name.");
+        }
     }
     score.model.path = score.results.files.workspace;
-    score.results.check = [outputs = mergeShards(command.shards, score.model.path)](const Snapshot& now) {
+    const fs::path file = score.model.path;
+    const bool hadOutputs = fs::exists(outputsBeside(file));
+    const auto before = fs::exists(file)
+                            ? std::optional(Workspace(file, Workspace::Mode::OpenOrCreate).setup())
+                            : std::nullopt;
+    const Digest outputs = mergeShards(command.shards, file);
+    score.results.check = [outputs](const Snapshot& now) {
         if (now.progress.done > 0 && !now.isHeadFitted) {
             checkSuitsShards(*now.model, outputs);
         }
     };
-    run(std::move(score));
+    try {
+        checkDerivations(file, score.results.derivations);
+        run(std::move(score));
+    } catch (const InputError&) {
+        // A wrong call must leave the workspace as it was.
+        if (before) {
+            Workspace(file, Workspace::Mode::Open).takeOver(*before);
+        } else {
+            fs::remove(file);
+        }
+        if (!hadOutputs) {
+            fs::remove_all(outputsBeside(file));
+        }
+        throw;
+    }
 }
 
 } // namespace

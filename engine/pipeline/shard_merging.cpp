@@ -165,12 +165,6 @@ std::shared_ptr<const ImageList> unionOf(const std::vector<StoredShard>& shards,
 } // namespace
 
 Digest mergeShards(std::span<const fs::path> files, const fs::path& merged) {
-    for (const fs::path& file : files) {
-        if (std::error_code isNew; fs::equivalent(file, merged, isNew)) {
-            throw InputError("--save names " + file.string() +
-                             ", which is among the shards. Give it another name.");
-        }
-    }
     const std::vector<StoredShard> shards = readWholeJob(files);
     const Digest run = shards.front().record.run;
     Setup setup = shards.front().setup;

@@ -134,6 +134,18 @@ private slots:
         QCOMPARE(model()["precision"], "fp32");
     }
 
+    void auditedImagesGiveWayToIdImages() {
+        writeImages(folder_ / "some", 100, 3000);
+        VERIFY_RAN(score(Arguments{"--id", folder_ / "some", "--no-cache"} + int8_));
+        const QJsonObject alone = check();
+        VERIFY_RAN(
+            score(Arguments{"--audit", folder_ / "id", "--no-cache", "--save", folder_ / "first.oodscope"} +
+                  int8_));
+        VERIFY_RAN(callCli(
+            Arguments{"score", folder_ / "first.oodscope", "--id", folder_ / "some", "--no-cache"} + files_));
+        QCOMPARE(check(), alone);
+    }
+
     void whatCannotBeHadIsRefused() {
         const CliResult halved = score(sets_ + Arguments{"--precision", "bf16", "--device", "cpu"});
         QCOMPARE(halved.exitCode, 2);

@@ -113,6 +113,20 @@ private slots:
             "has changed since they ran");
     }
 
+    void aWrongCallLeavesTheWorkspaceAsItWas() {
+        const fs::path mine = folder_ / "mine.oodscope";
+        const Arguments wrong{"merge", shard(1), shard(2), shard(3), "--save", mine, "--hold-out", "nothing"};
+        QCOMPARE(callCli(wrong).exitCode, 2);
+        QVERIFY(!fs::exists(mine));
+        VERIFY_RAN(callCli(
+            {"score", fixture("models/basic.safetensors"), "--audit", folder_ / "ood", "--save", mine}));
+        QCOMPARE(callCli(wrong).exitCode, 2);
+        VERIFY_RAN(callCli({"score", mine, "--json", folder_ / "mine.json"}));
+        const QJsonArray sets = readJson(folder_ / "mine.json")["sets"].toArray();
+        QCOMPARE(sets.size(), 1);
+        QCOMPARE(sets[0]["role"].toString(), "audit");
+    }
+
     void refusesWrongCalls() {
         for (const char* wrong : {"0/3", "4/3", "1/3x"}) {
             VERIFY_CONTAINS(callCli(job_ + Arguments{"--shard", wrong, "--save", shard(9)}).err,

@@ -118,6 +118,12 @@ PrecisionSample::PrecisionSample(std::span<const SetView* const> sets, PixelSize
         });
     }
     keepFirst();
+    // Audited images may be foreign, and would move the threshold that judges them.
+    constexpr std::ptrdiff_t enoughWithoutThem = 96;
+    if (const auto audited = std::ranges::find(chosen_, Role::Audit, &Candidate::role);
+        audited - chosen_.begin() >= enoughWithoutThem) {
+        chosen_.erase(audited, chosen_.end());
+    }
 }
 
 bool PrecisionSample::upholds(const PrecisionTrial& trial) const {
@@ -136,7 +142,11 @@ bool PrecisionSample::upholds(const PrecisionTrial& trial) const {
     if (!isEnough()) {
         return !hasOutlier;
     }
-    return unseen.empty() && trial.sample.size() >= chosen_.size();
+    const auto isOverlooked = [&](const Candidate& one) {
+        return one.role < chosen_.back().role && !sample.contains(one.key);
+    };
+    return unseen.empty() && trial.sample.size() >= chosen_.size() &&
+           std::ranges::none_of(chosen_, isOverlooked);
 }
 
 Precision PrecisionSample::tryOut(NumberFormat format, const Precisions& precisions, const ModelInfo& model,

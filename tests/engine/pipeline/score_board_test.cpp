@@ -72,14 +72,14 @@ private slots:
         QCOMPARE(valuesOf(session.wait(), "auto"), valuesOf(session.wait(), "gen"));
         QVERIFY(!infoOf(session.wait(), "auto").isProvisional);
         session.addSet(folder_ / "fit", Role::Id);
-        QCOMPARE(unavailableIn(session.wait()), "deconf_h deconf_g proser evidential deconf_perturbed");
+        QCOMPARE(unavailableIn(session.wait()),
+                 "deconf_h deconf_g proser evidential top_boxes deconf_perturbed");
         session.openModel(model("scripted.pt"));
         QCOMPARE(unavailableIn(session.wait()),
-                 "deconf_h deconf_g proser evidential gradnorm ash scale deconf_perturbed");
+                 "deconf_h deconf_g proser evidential top_boxes gradnorm ash scale deconf_perturbed");
         session.openModel(model("deconf_c.safetensors"));
-        QCOMPARE(
-            unavailableIn(session.wait()),
-            "proser evidential gradnorm residual vim react gen_react gen_residual pnml ash scale fdbd nci");
+        QCOMPARE(unavailableIn(session.wait()), "proser evidential top_boxes gradnorm residual vim react "
+                                                "gen_react gen_residual pnml ash scale fdbd nci");
         session.openModel(model("hidden_softmax.pt"));
         VERIFY_CONTAINS(QString::fromStdString(infoOf(session.wait(), "energy").unavailable),
                         "only probabilities");

@@ -87,7 +87,7 @@ private slots:
 
     void eachHeadLearnsAndScoresAsItsTrainingSaid_data() {
         QTest::addColumn<int>("head");
-        for (int head = 0; head < std::ssize(headNames); ++head) {
+        for (int head = 0; head < static_cast<int>(HeadKind::CalDetr); ++head) {
             QTest::newRow(std::string(headNames.at(head)).c_str()) << head;
         }
     }

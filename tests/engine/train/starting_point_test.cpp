@@ -15,6 +15,8 @@ using namespace oodscope;
 
 namespace {
 
+constexpr auto classifierHeads = static_cast<std::size_t>(HeadKind::CalDetr);
+
 /// The largest difference between a model's rows, and those of what its weights are recognised as.
 double errorAfterReloading(const NativeModel& model, const StatedNetwork& stated, const at::Tensor& input) {
     const StatedNetwork stored = configFromMetadata(metadataOf({.network = stated}))->network;
@@ -44,7 +46,7 @@ private slots:
         const at::Tensor input = inputOf(images.pixels, images.size,
                                          Normaliser(test::oraclePreprocessing, 3, c10::kCPU), c10::kCPU);
         for (const char* name : {"cnn", "resnet8", "wrn-16-2", "densenet-bc-40"}) {
-            for (std::size_t head = 0; head < headNames.size(); ++head) {
+            for (std::size_t head = 0; head < classifierHeads; ++head) {
                 Recipe recipe = usualRecipe(static_cast<HeadKind>(head), Origin::Scratch);
                 recipe.plainShare = 0;
                 const NativeModel start = freshModel(name, 4, recipe);
@@ -90,7 +92,7 @@ private slots:
             const TrainingImages images{size, {bytes, bytes + pixels.numel()}, {0, 1}};
             const Preprocessing preprocessing{.size = size};
             // PROSER keeps the last layer where it can, and the others take turns.
-            for (const HeadKind head : {HeadKind::Proser, static_cast<HeadKind>(turn++ % headNames.size())}) {
+            for (const HeadKind head : {HeadKind::Proser, static_cast<HeadKind>(turn++ % classifierHeads)}) {
                 const Recipe recipe = usualRecipe(head, Origin::Model);
                 const auto rows = head == HeadKind::Proser && canKeepLastLayer(model.network.head, recipe)
                                       ? Shape{0, 1}
