@@ -10,7 +10,7 @@ namespace oodscope {
 namespace {
 
 QString precisionText(const Precision& precision) {
-    const QString name = shown(std::string(nameOf(precision.format)));
+    QString name = shown(std::string(nameOf(precision.format)));
     if (!precision.trial) {
         return name;
     }
