@@ -4,6 +4,7 @@
 #include "pipeline/audit_export.h"
 #include "pipeline/boxes/box_export.h"
 #include "pipeline/export.h"
+#include "pipeline/input_guard.h"
 #include "pipeline/threshold_file.h"
 #include "ui/common/wording.h"
 #include "ui/opening/file_dialogs.h"

@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "pipeline/audit_export.h"
 #include "pipeline/boxes/box_export.h"
+#include "pipeline/input_guard.h"
 #include "pipeline/threshold.h"
 
 #include <numeric>
@@ -121,6 +122,7 @@ void checkFilesAgainst(const Snapshot& snapshot, const OutputFiles& outputs) {
     for (const fs::path& file : {outputs.csv, outputs.json, outputs.report, outputs.kept}) {
         checkIsNoInput(snapshot, file);
     }
+    checkThresholdTarget(snapshot, outputs.threshold);
     if (!outputs.boxes.empty()) {
         checkBoxesFile(snapshot, outputs.boxes);
     }

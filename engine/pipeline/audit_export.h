@@ -7,9 +7,6 @@
 // What is handed on after an audit. Call these off the interface thread; they throw with the reason.
 namespace oodscope {
 
-/// Throws when the file is one of the snapshot's images, or another file that it was made from.
-void checkIsNoInput(const Snapshot& snapshot, const std::filesystem::path& file);
-
 /// The findings must have a review with its audit.
 void exportReport(const Findings& findings, const std::filesystem::path& file);
 

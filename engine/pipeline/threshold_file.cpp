@@ -5,6 +5,7 @@
 #include "formats/threshold/writer.h"
 #include "metrics/excess_rejection.h"
 #include "pipeline/boxes/box_export.h"
+#include "pipeline/input_guard.h"
 #include "pipeline/threshold.h"
 #include "pipeline/work/record_rates.h"
 
@@ -90,6 +91,7 @@ std::string whyNotExportable(const Snapshot& snapshot, const ThresholdGoal& goal
 
 void exportThreshold(const Snapshot& snapshot, const ThresholdGoal& goal, const std::filesystem::path& file) {
     refuseIf(whyNotReady(snapshot));
+    checkThresholdTarget(snapshot, file);
     const CutChoice choice = chooseCut(snapshot, goal);
     refuseIf(whyNoCut(choice));
     writeThresholdFile(file, snapshot, recordCut(snapshot, goal, choice));

@@ -153,6 +153,21 @@ private slots:
         }
     }
 
+    void aThresholdNeverReplacesAnInputOfAWorkspace() {
+        const fs::path classes = folder_ / "classes.json";
+        VERIFY_RAN(exportWith({"--json", folder_ / "named.json"}));
+        const QJsonArray names = QJsonValue(readJson(folder_ / "named.json"))["model"]["classes"].toArray();
+        const std::string list = QJsonDocument(names).toJson().toStdString();
+        writeFile(classes, list);
+        VERIFY_RAN(exportWith({"--classes", classes, "--save", folder_ / "w.oodscope"}));
+
+        const CliResult result = callCli({"score", folder_ / "w.oodscope", "--export-threshold", classes});
+        QCOMPARE(readFile(classes), list);
+        QCOMPARE(result.exitCode, 2);
+        VERIFY_CONTAINS(result.err, "is an input");
+        VERIFY_RAN(callCli({"score", folder_ / "w.oodscope", "--export-threshold", folder_ / "t.json"}));
+    }
+
     void aPooledScoreIsNotExported() {
         for (const char* score : {"rtl", "rtl_pp", "rtl_online"}) {
             const CliResult result = exportWith({"--scores", score}, "rtl.json");

@@ -1,9 +1,10 @@
 #include "pipeline/boxes/box_export.h"
 
+#include "core/error.h"
 #include "core/text.h"
 #include "formats/atomic_file.h"
-#include "pipeline/audit_export.h"
 #include "pipeline/boxes/box_queries.h"
+#include "pipeline/input_guard.h"
 #include "store/box_exports.h"
 #include "store/box_figures_json.h"
 

@@ -2,7 +2,7 @@
 
 #include "formats/atomic_file.h"
 #include "metrics/cut.h"
-#include "pipeline/audit_export.h"
+#include "pipeline/input_guard.h"
 #include "store/corruption_exports.h"
 
 #include <format>
