@@ -7,10 +7,6 @@
 namespace oodscope {
 namespace {
 
-std::string fixed(std::optional<double> value) {
-    return value ? std::format("{:.4f}", *value) : "-";
-}
-
 std::string withInterval(const std::optional<Estimate>& estimate) {
     return estimate ? std::format("{:.4f} [{:.3f}, {:.3f}]", estimate->value, estimate->low, estimate->high)
                     : "-";
@@ -23,10 +19,9 @@ TableRow cellsOf(TableRow row, const BoxFigures& figures) {
     for (const std::size_t count : {counts.matched, counts.mistaken, counts.missed}) {
         row.push_back(isJudged ? std::to_string(count) : "-");
     }
-    row.insert(row.end(), {figures.own ? percent(figures.own->precision) : "-",
-                           counts.recall() ? percent(*counts.recall()) : "-",
-                           figures.own ? fixed(figures.own->dEce) : "-",
-                           figures.own ? fixed(figures.own->noiseFloor) : "-"});
+    row.insert(row.end(), {figures.own ? percent(figures.own->precision) : "-", percent(counts.recall()),
+                           figures.own ? fourPlaces(figures.own->dEce) : "-",
+                           figures.own ? fourPlaces(figures.own->noiseFloor) : "-"});
     return row;
 }
 
@@ -41,9 +36,9 @@ void printMethods(std::ostream& stream, const SetBoxFindings& set) {
                                 "AP [95 %]", "Own boxes", "Their D-ECE"}};
     for (const BoxMethod& method : set.comparison.methods) {
         rows.push_back({method.title, std::to_string(method.boxes), withInterval(method.dEce),
-                        method.dEce ? fixed(method.noiseFloor) : "-", withInterval(method.change),
+                        method.dEce ? fourPlaces(method.noiseFloor) : "-", withInterval(method.change),
                         withInterval(method.averagePrecision), std::to_string(method.ownBoxes),
-                        fixed(method.ownDEce)});
+                        fourPlaces(method.ownDEce)});
     }
     printTable(stream << '\n', std::move(rows), 1);
     for (const std::string& note : set.comparison.notes) {

@@ -39,9 +39,9 @@ void addInputFlags(CLI::App& app, const std::string& prefix, ModelRequest& model
 void addIssueFlags(CLI::App& app, ResultOptions& results);
 void addScoreFlags(CLI::App& app, ResultOptions& results);
 void addGoalFlags(CLI::App& app, ThresholdGoal& goal);
-/// Those two, and the rest.
 void addBoxFlags(CLI::App& app, BoxSettings& boxes);
 void addBoxesOutput(CLI::App& app, OutputFiles& files);
+/// All of those five, and the rest of what says how results are judged and where they go.
 void addResultFlags(CLI::App& app, ResultOptions& results);
 
 void addShardFlag(CLI::App& app, ScoreCommand& score);

@@ -65,11 +65,11 @@ void printOpenSet(std::ostream& stream, const Findings& findings) {
         stream << "For OSCR and macro-F1, give labelled images with --id and unknown classes with --ood.\n";
         return;
     }
-    const auto orDash = [](const std::optional<double>& rate) { return rate ? percent(*rate) : "-"; };
+
     std::vector<TableRow> rows{{"Score", "Unknown classes", "Openness", "OSCR", "Macro-F1"}};
     for (const OpenSetFigures& row : findings.openSet) {
         rows.push_back({snapshot.scores[row.score].id, snapshot.find(row.outliers)->name,
-                        orDash(row.openness), percent(row.oscr), orDash(row.macroF1)});
+                        percent(row.openness), percent(row.oscr), percent(row.macroF1)});
     }
     printTable(stream << '\n', rows, 2);
 }

@@ -2,6 +2,7 @@
 
 #include "app/cli/waiting.h"
 #include "core/error.h"
+#include "core/file_paths.h"
 #include "pipeline/audit_export.h"
 #include "pipeline/boxes/box_export.h"
 #include "pipeline/input_guard.h"
@@ -13,15 +14,6 @@ namespace oodscope {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool isSameFile(const fs::path& one, const fs::path& other) {
-    if (one.empty() || other.empty()) {
-        return false;
-    }
-    std::error_code unknown;
-    const fs::path resolved = fs::weakly_canonical(fs::absolute(one), unknown);
-    return one == other || (!unknown && resolved == fs::weakly_canonical(fs::absolute(other), unknown));
-}
 
 std::vector<SetId> idSetsOf(const Snapshot& snapshot) {
     std::vector<SetId> sets;
@@ -105,13 +97,13 @@ void checkFiles(const OutputFiles& outputs, std::initializer_list<fs::path> inpu
                                                                    {"--save", outputs.workspace}}};
     for (const auto& [flag, file] : written) {
         for (const auto& [otherFlag, other] : written) {
-            if (flag != otherFlag && isSameFile(file, other)) {
+            if (flag != otherFlag && areOneFile(file, other)) {
                 throw InputError(std::string(flag).append(" and ").append(otherFlag) +
                                  " name the same file.");
             }
         }
         for (const fs::path& input : inputs) {
-            if (isSameFile(file, input) && flag != "--save") {
+            if (areOneFile(file, input) && flag != "--save") {
                 throw InputError(flag + " would replace " + input.string() + ", which is an input.");
             }
         }

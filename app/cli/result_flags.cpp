@@ -1,5 +1,6 @@
 #include "app/cli/flags.h"
 #include "core/error.h"
+#include "core/number_text.h"
 #include "core/text.h"
 #include "pipeline/threshold.h"
 
@@ -31,11 +32,8 @@ double asShare(double value, const char* example) {
 void addCalibrationFlags(CLI::App& app, ResultOptions& results) {
     const auto setTemperature = [&temperature = results.temperature](const std::string& text) {
         temperature.isFitted = text == "fit";
-        const char* end = text.data() + text.size();
-        const auto [stop, error] = std::from_chars(text.data(), end, temperature.value);
-        if (!temperature.isFitted &&
-            !(error == std::errc() && stop == end && temperature.value >= Temperature::least &&
-              temperature.value <= Temperature::most)) {
+        temperature.value = temperature.isFitted ? 1 : parsed<double>(text).value_or(0);
+        if (temperature.value < Temperature::least || temperature.value > Temperature::most) {
             throw CLI::ValidationError("--temperature", std::format("give fit, or a number from {} to {}",
                                                                     Temperature::least, Temperature::most));
         }

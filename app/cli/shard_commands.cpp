@@ -6,10 +6,10 @@
 #include "app/cli/table.h"
 #include "app/cli/waiting.h"
 #include "core/error.h"
+#include "core/number_text.h"
 #include "pipeline/shards.h"
 #include "pipeline/workspace.h"
 
-#include <charconv>
 #include <format>
 #include <thread>
 
@@ -101,11 +101,11 @@ void runShard(Session& session, Shard shard, const fs::path& file) {
 
 void addShardFlag(CLI::App& app, ScoreCommand& score) {
     const auto parse = [&score](const std::string& text) {
-        Shard shard{0, 0};
-        const char* end = text.data() + text.size();
-        const char* slash = std::from_chars(text.data(), end, shard.number).ptr;
-        if (slash == end || *slash != '/' || std::from_chars(slash + 1, end, shard.count).ptr != end ||
-            shard.number < 1 || shard.number > shard.count || shard.count > Shard::most) {
+        const std::size_t slash = text.find('/');
+        const Shard shard{parsed<std::size_t>(text.substr(0, slash)).value_or(0),
+                          parsed<std::size_t>(text.substr(slash + 1)).value_or(0)};
+        if (slash == std::string::npos || shard.number < 1 || shard.number > shard.count ||
+            shard.count > Shard::most) {
             throw CLI::ValidationError(
                 "--shard", std::format("give I/N, with I from 1 to N, and N at most {}", Shard::most));
         }

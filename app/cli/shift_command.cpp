@@ -3,15 +3,13 @@
 #include "app/cli/evaluation.h"
 #include "app/cli/preparation.h"
 #include "app/cli/set_inputs.h"
+#include "app/cli/shift_tables.h"
 #include "app/cli/slow_progress.h"
 #include "app/cli/summary.h"
-#include "app/cli/table.h"
 #include "app/cli/waiting.h"
 #include "core/error.h"
 #include "pipeline/shift/shift_run.h"
 #include "pipeline/threshold.h"
-
-#include <format>
 
 namespace oodscope {
 namespace {
@@ -69,84 +67,6 @@ SetId setToCorrupt(const Snapshot& snapshot, const std::string& name) {
                                   : "--set: no id, audit or fit set is named " + name + ".");
 }
 
-std::string rateText(std::optional<double> rate) {
-    return rate ? percent(*rate) : "-";
-}
-
-void printMeans(const ShiftFindings& findings) {
-    const auto fixed = [](std::optional<double> value) {
-        return value ? std::format("{:.4f}", *value) : "-";
-    };
-    std::vector<TableRow> rows{{"Severity", findings.mixed ? "Precision" : "Accuracy", "Confidence",
-                                findings.mixed ? "D-ECE" : "ECE", "Floor", "Rejected", "Right if accepted"}};
-    std::vector<ShiftFigures> means(findings.mean.begin(), findings.mean.end());
-    if (findings.mixed) {
-        rows.front().insert(rows.front().end(), {"Boxes", "AP"});
-        means.push_back(*findings.mixed);
-    }
-    for (const auto& [set, auroc] : findings.mean.front().aurocs) {
-        rows.front().push_back("AUROC " + findings.snapshot->find(set)->name);
-    }
-    for (const ShiftFigures& mean : means) {
-        TableRow row{rows.size() == 1                     ? "clean"
-                     : rows.size() > findings.mean.size() ? "random"
-                                                          : std::to_string(rows.size() - 1),
-                     rateText(mean.accuracy),
-                     rateText(mean.confidence),
-                     fixed(mean.ece),
-                     fixed(mean.eceNoiseFloor),
-                     rateText(mean.rejected),
-                     rateText(mean.acceptedAccuracy)};
-        if (findings.mixed) {
-            row.insert(row.end(), {mean.keptBoxes ? std::format("{:.0f}", *mean.keptBoxes) : "-",
-                                   rateText(mean.averagePrecision)});
-        }
-        for (const auto& [set, auroc] : mean.aurocs) {
-            row.push_back(percent(auroc));
-        }
-        rows.push_back(std::move(row));
-    }
-    printTable(std::cout, std::move(rows), 1);
-}
-
-void printKinds(const ShiftFindings& findings, const char* title,
-                std::optional<double> ShiftFigures::* figure) {
-    if (findings.kinds.empty() || !(findings.mean.front().*figure)) {
-        return;
-    }
-    std::vector<TableRow> rows{{title, "1", "2", "3", "4", "5"}};
-    for (const auto& [kind, severities] : findings.kinds) {
-        rows.push_back({std::string(nameOf(kind))});
-        for (const ShiftFigures& figures : std::span(severities).subspan(1)) {
-            rows.back().push_back(rateText(figures.*figure));
-        }
-    }
-    std::cout << '\n';
-    printTable(std::cout, std::move(rows), 1);
-}
-
-void print(const ShiftFindings& findings) {
-    const Snapshot& snapshot = *findings.snapshot;
-    std::cout << printable(std::format(
-                     "{} on {} images of {}, by {}. {}:", snapshot.model->name, findings.images,
-                     snapshot.find(findings.set)->name, snapshot.scores[snapshot.activeScore].id,
-                     findings.mixed ? "Each image meets one kind"
-                                    : std::format("The mean over {} kinds", findings.kinds.size())))
-              << "\n\n";
-    printMeans(findings);
-    for (const auto& [set, rejected] : findings.outliersRejected) {
-        std::cout << std::format("The same threshold rejects {} of {}.\n", percent(rejected),
-                                 printable(snapshot.find(set)->name));
-    }
-    printKinds(findings, "Accuracy", &ShiftFigures::accuracy);
-    printKinds(findings, "Rejected", &ShiftFigures::rejected);
-    std::vector<std::string> notes = snapshot.find(findings.set)->notes;
-    notes.insert(notes.end(), findings.notes.begin(), findings.notes.end());
-    for (const std::string& note : notes) {
-        std::cout << '\n' << printable(note) << '\n';
-    }
-}
-
 void run(ShiftCommand command) {
     const ScoreCommand& score = command.score;
     checkFiles({.json = command.json}, {score.model.path, score.model.classesFile, score.labels});
@@ -184,7 +104,7 @@ void run(ShiftCommand command) {
     if (!choice.remark.empty()) {
         findings.notes.push_back(choice.remark);
     }
-    print(findings);
+    printShift(std::cout, findings);
     std::cout.flush();
     if (!command.json.empty()) {
         exportShift(findings, command.json);

@@ -6,10 +6,10 @@
 #include "app/cli/input_summary.h"
 #include "app/cli/model_summary.h"
 #include "app/cli/table.h"
+#include "core/box_row.h"
 #include "pipeline/selection.h"
 #include "pipeline/threshold.h"
 
-#include <cmath>
 #include <format>
 
 namespace oodscope {
@@ -76,8 +76,7 @@ std::string ruleOf(const Findings& findings) {
     const ScoreInfo& score = findings.snapshot->scores[findings.snapshot->activeScore];
     std::string text = std::format("Accept when {} >= {:.6g}", score.id, *findings.threshold);
     if (score.isLogOdds) {
-        text +=
-            std::format(" in log-odds (a probability of {:.6g})", 1 / (1 + std::exp(-*findings.threshold)));
+        text += std::format(" in log-odds (a probability of {:.6g})", probabilityOf(*findings.threshold));
     }
     return text;
 }

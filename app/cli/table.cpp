@@ -38,6 +38,14 @@ std::string percent(double rate) {
     return std::format("{:.2f} %", 100 * rate);
 }
 
+std::string percent(std::optional<double> rate) {
+    return rate ? percent(*rate) : "-";
+}
+
+std::string fourPlaces(std::optional<double> value) {
+    return value ? std::format("{:.4f}", *value) : "-";
+}
+
 std::string printable(std::string text) {
     std::ranges::replace_if(text, [](unsigned char byte) { return byte < 0x20 || byte == 0x7F; }, '?');
     return text;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <ostream>
 #include <string>
 #include <vector>
@@ -13,6 +14,9 @@ void printTable(std::ostream& stream, std::vector<TableRow> rows, std::size_t te
 
 /// From a rate of 0 to 1.
 std::string percent(double rate);
+/// These two give a dash for none.
+std::string percent(std::optional<double> rate);
+std::string fourPlaces(std::optional<double> value);
 
 /// With '?' for each control character, so that a file's name cannot drive the terminal.
 std::string printable(std::string text);

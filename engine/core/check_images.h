@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/outputs.h"
 #include "core/preprocessing.h"
 
 #include <algorithm>
@@ -28,6 +29,11 @@ inline void drawCheckImage(int image, PixelSize size, std::span<std::uint8_t> rg
             }
         }
     }
+}
+
+/// One check image's outputs, among rows such as ModelInfo::checkRows.
+inline ImageOutputs checkOutputs(const OutputLayout& layout, std::span<const float> rows, std::size_t image) {
+    return layout.split(rows.subspan(image * layout.rowWidth(), layout.rowWidth()));
 }
 
 } // namespace oodscope

@@ -29,6 +29,14 @@ const Format* formatOf(const std::filesystem::path& name) {
     return found == formats.end() ? nullptr : &found->second;
 }
 
+/// In the order that OpenCV's encoders take. It shares the picture's memory.
+cv::Mat turnedToBgr(Picture& picture) {
+    images::prepareOpenCv();
+    cv::Mat pixels = images::matOf(picture);
+    cv::cvtColor(pixels, pixels, cv::COLOR_RGB2BGR);
+    return pixels;
+}
+
 } // namespace
 
 bool canEncodeAs(const std::filesystem::path& name) {
@@ -36,15 +44,26 @@ bool canEncodeAs(const std::filesystem::path& name) {
 }
 
 std::vector<std::uint8_t> encoded(Picture picture, const std::filesystem::path& name) {
-    images::prepareOpenCv();
-    cv::Mat pixels = images::matOf(picture);
-    cv::cvtColor(pixels, pixels, cv::COLOR_RGB2BGR);
+
     const Format* format = formatOf(name);
     std::vector<std::uint8_t> bytes;
-    if (format == nullptr || !cv::imencode(format->extension, pixels, bytes, format->settings)) {
+    if (format == nullptr ||
+        !cv::imencode(format->extension, turnedToBgr(picture), bytes, format->settings)) {
         throw InputError("it cannot be written in the format that its name stands for");
     }
     return bytes;
+}
+
+std::string encodeJpeg(Picture picture) {
+    std::vector<std::uint8_t> bytes;
+    cv::imencode(".jpg", turnedToBgr(picture), bytes, {cv::IMWRITE_JPEG_QUALITY, 88});
+    return {bytes.begin(), bytes.end()};
+}
+
+void writePng(const std::filesystem::path& file, Picture picture) {
+    if (!cv::imwrite(file.string(), turnedToBgr(picture))) {
+        throw std::runtime_error("The image " + file.string() + " could not be written.");
+    }
 }
 
 } // namespace oodscope

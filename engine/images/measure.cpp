@@ -2,7 +2,6 @@
 
 #include "images/opencv.h"
 
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include <cmath>
@@ -132,15 +131,6 @@ std::vector<std::uint8_t> greySquareOf(const Picture& picture, int side) {
     cv::Mat grey;
     cv::cvtColor(resized(viewOf(picture), {side, side}), grey, cv::COLOR_RGB2GRAY);
     return {grey.ptr(), grey.ptr() + grey.total()};
-}
-
-std::string encodeJpeg(Picture picture) {
-    images::prepareOpenCv();
-    cv::Mat pixels = images::matOf(picture);
-    cv::cvtColor(pixels, pixels, cv::COLOR_RGB2BGR);
-    std::vector<std::uint8_t> bytes;
-    cv::imencode(".jpg", pixels, bytes, {cv::IMWRITE_JPEG_QUALITY, 88});
-    return {bytes.begin(), bytes.end()};
 }
 
 } // namespace oodscope

@@ -2,8 +2,6 @@
 
 #include "core/image_measures.h"
 
-#include <string>
-
 namespace oodscope {
 
 /// All but the hash of the pixels.
@@ -11,7 +9,5 @@ ImageMeasures measure(const Picture& picture);
 
 /// Its grey levels, stretched to a square.
 std::vector<std::uint8_t> greySquareOf(const Picture& picture, int side);
-
-std::string encodeJpeg(Picture picture);
 
 } // namespace oodscope

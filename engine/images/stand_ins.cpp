@@ -2,8 +2,7 @@
 
 #include "images/opencv.h"
 
-#include <opencv2/imgcodecs.hpp>
-#include <opencv2/imgproc.hpp>
+#include <opencv2/core.hpp>
 
 #include <algorithm>
 #include <array>
@@ -40,15 +39,6 @@ Picture shuffledPatches(const Picture& picture, std::mt19937_64& random) {
             .copyTo(images::matOf(shuffled)(place(cycle[(step + 1) % cycle.size()])));
     }
     return shuffled;
-}
-
-void writePng(const std::filesystem::path& file, Picture picture) {
-    images::prepareOpenCv();
-    cv::Mat pixels = images::matOf(picture);
-    cv::cvtColor(pixels, pixels, cv::COLOR_RGB2BGR);
-    if (!cv::imwrite(file.string(), pixels)) {
-        throw std::runtime_error("The image " + file.string() + " could not be written.");
-    }
 }
 
 } // namespace oodscope

@@ -2,7 +2,6 @@
 
 #include "core/picture.h"
 
-#include <filesystem>
 #include <random>
 
 // Pictures that belong to no class.
@@ -13,7 +12,5 @@ Picture uniformNoise(PixelSize size, std::mt19937_64& random);
 Picture gaussianNoise(PixelSize size, std::mt19937_64& random);
 /// The picture cut into 4 × 4 patches, each moved to another's place.
 Picture shuffledPatches(const Picture& picture, std::mt19937_64& random);
-
-void writePng(const std::filesystem::path& file, Picture picture);
 
 } // namespace oodscope

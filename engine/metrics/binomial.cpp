@@ -2,13 +2,10 @@
 
 #include <cmath>
 
+#include "metrics/log_factorial.h"
+
 namespace oodscope {
 namespace {
-
-double logFactorial(double count) {
-    int sign = 0; // std::lgamma writes this to a global, which threads would share.
-    return lgamma_r(count + 1, &sign);
-}
 
 /// For events up to the mean, where the terms only shrink on the way down.
 double lowerTail(std::size_t events, std::size_t trials, double chance) {

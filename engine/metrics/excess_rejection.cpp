@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "metrics/log_factorial.h"
+
 namespace oodscope {
 namespace {
 
@@ -19,12 +21,6 @@ struct Table {
           idRejected(static_cast<double>(id.rejected)), idKept(static_cast<double>(id.images - id.rejected)) {
     }
 };
-
-/// std::lgamma writes to a global.
-double logFactorial(double count) {
-    int sign = 0;
-    return ::lgamma_r(count + 1, &sign);
-}
 
 double logWays(double chosen, double left) {
     return logFactorial(chosen + left) - logFactorial(chosen) - logFactorial(left);

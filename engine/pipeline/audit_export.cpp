@@ -3,7 +3,7 @@
 #include "core/text.h"
 #include "formats/atomic_file.h"
 #include "images/decode.h"
-#include "images/measure.h"
+#include "images/encode.h"
 #include "store/kept_images.h"
 #include "store/report/report.h"
 

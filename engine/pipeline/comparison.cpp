@@ -3,44 +3,21 @@
 #include "core/error.h"
 #include "metrics/detection.h"
 #include "metrics/detection_intervals.h"
+#include "pipeline/work/scores_of.h"
 
 namespace oodscope {
 namespace {
 
 using Scores = std::vector<double>;
 
-enum class Part : std::uint8_t { Whole, Choosing, Reporting };
-
-void appendPart(const SetView& set, std::size_t score, Part part, Scores& values) {
-    const Scores& column = set.columns->scores[score];
-    for (std::size_t index = 0; index < column.size(); ++index) {
-        if (set.isScored(index) && (part == Part::Whole || isInChoosingHalf(set.columns->content[index]) ==
-                                                               (part == Part::Choosing))) {
-            values.push_back(column[index]);
-        }
-    }
-}
-
-Scores sortedId(const Snapshot& snapshot, std::size_t score, Part part) {
-    Scores values;
-    for (const SetView& set : snapshot.sets) {
-        if (set.role == Role::Id) {
-            appendPart(set, score, part, values);
-        }
-    }
-    std::ranges::sort(values);
-    return values;
-}
-
-Scores sortedOf(const SetView& set, std::size_t score, Part part) {
-    Scores values;
-    appendPart(set, score, part, values);
+Scores sortedId(const Snapshot& snapshot, std::size_t score, ImagePart part) {
+    Scores values = idScoresOf(snapshot, score, part);
     std::ranges::sort(values);
     return values;
 }
 
 std::vector<Comparison> compareWith(const Snapshot& snapshot, std::size_t score, std::span<const SetId> sets,
-                                    Part part, const std::stop_token& stop) {
+                                    ImagePart part, const std::stop_token& stop) {
     constexpr std::size_t mostPoints = 600;
     std::vector<Comparison> comparisons;
     if (!snapshot.scores.at(score).isReady) {
@@ -50,7 +27,7 @@ std::vector<Comparison> compareWith(const Snapshot& snapshot, std::size_t score,
     const Scores id = sortedId(snapshot, score, part);
     for (const SetId set : sets) {
         throwIfStopped(stop);
-        const Scores outliers = sortedOf(*snapshot.find(set), score, part);
+        const Scores outliers = sortedScoresOf(*snapshot.find(set), score, part);
         if (const auto figures = estimateDetection(id, outliers)) {
             comparisons.push_back({set, id.size(), outliers.size(), *figures, thresholdAtTpr95(id),
                                    rocPoints(id, outliers, mostPoints),
@@ -86,13 +63,13 @@ std::optional<Comparison> compareScore(const Snapshot& snapshot, std::size_t sco
     if (snapshot.find(outliers) == nullptr) {
         return std::nullopt;
     }
-    std::vector<Comparison> one = compareWith(snapshot, score, {&outliers, 1}, Part::Whole, stop);
+    std::vector<Comparison> one = compareWith(snapshot, score, {&outliers, 1}, ImagePart::Whole, stop);
     return one.empty() ? std::nullopt : std::optional(std::move(one.front()));
 }
 
 std::vector<Comparison> compareWithEachSet(const Snapshot& snapshot, std::size_t score,
                                            const std::stop_token& stop) {
-    return compareWith(snapshot, score, outlierSets(snapshot), Part::Whole, stop);
+    return compareWith(snapshot, score, outlierSets(snapshot), ImagePart::Whole, stop);
 }
 
 std::vector<SetId> decidingSets(const Snapshot& snapshot) {
@@ -132,13 +109,14 @@ std::optional<BestScore> pickBestScore(const Snapshot& snapshot, std::span<const
             continue;
         }
         throwIfStopped(stop);
-        const Scores id = sortedId(snapshot, score, Part::Choosing);
+        const Scores id = sortedId(snapshot, score, ImagePart::Choosing);
         if (id.empty()) {
             return std::nullopt;
         }
         double sum = 0;
         for (const SetId set : sets) {
-            sum += measureDetection(id, sortedOf(*snapshot.find(set), score, Part::Choosing))->auroc;
+            sum +=
+                measureDetection(id, sortedScoresOf(*snapshot.find(set), score, ImagePart::Choosing))->auroc;
         }
         ++best.candidates;
         if (sum > highest) {
@@ -149,8 +127,8 @@ std::optional<BestScore> pickBestScore(const Snapshot& snapshot, std::span<const
     if (best.candidates == 0) {
         return std::nullopt;
     }
-    best.heldOut = compareWith(snapshot, best.score, sets, Part::Reporting, stop);
-    best.defaultHeldOut = compareWith(snapshot, 0, sets, Part::Reporting, stop);
+    best.heldOut = compareWith(snapshot, best.score, sets, ImagePart::Reporting, stop);
+    best.defaultHeldOut = compareWith(snapshot, 0, sets, ImagePart::Reporting, stop);
     return best.heldOut.empty() ? std::nullopt : std::optional(std::move(best));
 }
 

@@ -38,16 +38,15 @@ void addVerdicts(Findings& findings, Estimate cut) {
     const Snapshot& snapshot = *findings.snapshot;
     const Verdicts verdicts = verdictsAt(snapshot, cut.value);
     const RecordedRates rates = recordRates(snapshot, *findings.goal, cut);
-    const bool followsRule = expectedByRule(snapshot, cut.value, 1).has_value();
+    const std::optional<double> byRule = keptByRule(snapshot, cut.value);
     findings.threshold = cut.value;
-    findings.idKept = followsRule && !verdicts.idKept ? snapshot.rule->idKept : verdicts.idKept;
+    findings.idKept = verdicts.idKept ? verdicts.idKept : byRule;
     findings.idHeldOut = rates.id;
     for (std::size_t index = 0; index < findings.sets.size(); ++index) {
         SetFindings& set = findings.sets[index];
-        SetVerdicts& counts = set.verdicts.emplace(verdicts.sets[index]);
+        const SetVerdicts& counts = set.verdicts.emplace(verdicts.sets[index]);
         set.heldOut = rates.sets[index];
-        if (followsRule) {
-            counts.expectedByChance = expectedByRule(snapshot, cut.value, counts.scored);
+        if (byRule) {
             set.isRejectedFarMoreThanId =
                 isRejectedFarMoreThanId(*snapshot.rule, counts.flagged, counts.scored);
         }

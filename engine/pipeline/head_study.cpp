@@ -166,10 +166,7 @@ std::vector<OpenSetFigures> openSetFigures(const Snapshot& snapshot, std::vector
                 snapshot.scores[score].kind == ScoreKind::Pooled) {
                 continue;
             }
-            std::vector<double> outliers;
-            appendScores(set, score, outliers);
-            std::ranges::sort(outliers);
-            Oscr oscr = measureOscr(right, idImages, outliers);
+            Oscr oscr = measureOscr(right, idImages, sortedScoresOf(set, score));
             const std::size_t classes = foldersInUse(set);
             rows.push_back({set.id, score, classes,
                             classes > 0 ? std::optional(opennessOf(snapshot.model->layout.classes, classes))

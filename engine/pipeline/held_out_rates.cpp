@@ -3,6 +3,7 @@
 #include "metrics/cut.h"
 #include "metrics/cut_noise.h"
 #include "pipeline/work/id_sample.h"
+#include "pipeline/work/scores_of.h"
 
 #include <map>
 
@@ -106,8 +107,8 @@ HeldOutRates heldOutRates(const Snapshot& snapshot, const ThresholdGoal& goal, E
         } else if (set.role == Role::Id) {
             rates.sets.push_back(rateOf(idSets[set.id], idBasis, *set.sortedScores, idCut));
         } else if (set.role == Role::Ood && mayHaveSeenOutliers(snapshot, goal)) {
-            rates.sets.push_back(
-                measure(scoresInHalf(snapshot, set, SplitHalf::Reporting), RateBasis::ReportingHalf));
+            rates.sets.push_back(measure(sortedScoresOf(set, snapshot.activeScore, ImagePart::Reporting),
+                                         RateBasis::ReportingHalf));
         } else {
             rates.sets.push_back(measure(*set.sortedScores, RateBasis::AllImages));
         }

@@ -1,10 +1,10 @@
 // From an audit to its counts, and to the marks that act on it.
+#include "metrics/cut.h"
 #include "metrics/foreign_share.h"
 #include "pipeline/analysis/scored_rows.h"
 #include "pipeline/audit.h"
+#include "pipeline/labels/class_naming.h"
 #include "pipeline/threshold.h"
-#include "pipeline/work/class_naming.h"
-#include "pipeline/work/rule_chance.h"
 
 #include <unordered_set>
 
@@ -38,13 +38,11 @@ void weighForeign(Review& review) {
             continue;
         }
         SetReview& set = review.sets.at(verdicts.set);
-        const auto byRule = expectedByRule(snapshot, *review.threshold, verdicts.scored);
-        set.foreignByChance = byRule ? byRule : verdicts.expectedByChance;
+        set.foreignByChance = verdicts.expectedByChance;
         const std::vector<double> scores =
             distinctScores(review, [&](const SetView& any) { return any.id == verdicts.set; });
         set.different = scores.size();
-        set.differentFlagged =
-            static_cast<std::size_t>(std::ranges::lower_bound(scores, *review.threshold) - scores.begin());
+        set.differentFlagged = countBelow(scores, *review.threshold);
         if (!idScores.empty()) {
             set.foreignShare = estimateForeignShare(idScores, scores);
         }

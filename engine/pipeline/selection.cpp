@@ -1,6 +1,6 @@
 #include "pipeline/selection.h"
 
-#include "pipeline/work/folded_text.h"
+#include "pipeline/labels/folded_text.h"
 #include "pipeline/work/key_sort.h"
 
 #include <cmath>

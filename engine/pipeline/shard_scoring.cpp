@@ -1,3 +1,4 @@
+#include "core/file_paths.h"
 #include "formats/file_fault.h"
 #include "model/runnable.h"
 #include "pipeline/shards.h"
@@ -63,7 +64,7 @@ void checkMayReplace(const WorkspaceFile& workspace, Shard shard) {
 } // namespace
 
 fs::path outputsBeside(const fs::path& workspace) {
-    return fs::weakly_canonical(fs::absolute(workspace).parent_path()) / (workspace.filename() += ".outputs");
+    return anchored(workspace) += ".outputs";
 }
 
 ShardOutcome scoreShard(const Snapshot& snapshot, Shard shard, const fs::path& file,

@@ -3,6 +3,7 @@
 #include "metrics/cut.h"
 #include "metrics/cut_noise.h"
 #include "pipeline/work/id_sample.h"
+#include "pipeline/work/rule_chance.h"
 
 namespace oodscope {
 namespace {
@@ -31,9 +32,8 @@ Verdicts verdictsAt(const Snapshot& snapshot, double threshold) {
         verdicts.idKept =
             static_cast<double>(id.size() - countBelow(id, threshold)) / static_cast<double>(id.size());
     }
-    // A threshold file brings its own rate, measured where the cut was set.
-    const bool isRulesCut = snapshot.rule && snapshot.rule->cut == threshold && snapshot.rule->idKept;
-    const std::optional<double> kept = isRulesCut ? snapshot.rule->idKept : verdicts.idKept;
+    const std::optional<double> byRule = keptByRule(snapshot, threshold);
+    const std::optional<double> kept = byRule ? byRule : verdicts.idKept;
     const auto byChance = [&](std::size_t images) {
         return kept ? std::optional((1 - *kept) * static_cast<double>(images)) : std::nullopt;
     };

@@ -2,8 +2,10 @@
 #include "metrics/cut.h"
 #include "metrics/cut_noise.h"
 #include "metrics/least_cost.h"
+#include "pipeline/comparison.h"
 #include "pipeline/threshold.h"
 #include "pipeline/work/id_sample.h"
+#include "pipeline/work/scores_of.h"
 
 #include <cmath>
 #include <format>
@@ -71,7 +73,7 @@ struct Chooser {
     }
 
     CutChoice operator()(LeastCost goal) const {
-        const std::vector<const SetView*> sets = outlierSetsToWeigh(snapshot);
+        const std::vector<SetId> sets = decidingSets(snapshot);
         if (sets.empty()) {
             return noCut("Minimising the cost needs outliers. Add an ood folder.");
         }
@@ -80,8 +82,9 @@ struct Chooser {
         const std::vector<double> choosing = scoresIn(sample);
         std::vector<std::vector<double>> outliers;
         outliers.reserve(sets.size());
-        for (const SetView* set : sets) {
-            outliers.push_back(scoresInHalf(snapshot, *set, SplitHalf::Choosing));
+        for (const SetId set : sets) {
+            outliers.push_back(
+                sortedScoresOf(*snapshot.find(set), snapshot.activeScore, ImagePart::Choosing));
         }
         constexpr std::size_t fewestInHalf = 10;
         std::erase_if(outliers, [](const auto& scores) { return scores.size() < fewestInHalf; });
@@ -105,7 +108,7 @@ struct Chooser {
                                    [&](const auto& scores) { return resampled(scores, random); });
             return cheapestCut(resampled(choosing, random), drawn, goal).value_or(rejectingAll);
         });
-        if (sets.front()->origin == SetOrigin::StandIn) {
+        if (snapshot.find(sets.front())->origin == SetOrigin::StandIn) {
             choice.remark = "It was chosen against generated stand-ins. Real outliers are harder to reject.";
         } else if (outliers.size() < sets.size()) {
             choice.remark = std::format(

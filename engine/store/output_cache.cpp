@@ -17,16 +17,6 @@ fs::path pathInEnvironment(const char* variable) {
     return value == nullptr ? "" : value;
 }
 
-Digest keyOfPath(std::initializer_list<std::string_view> pieces, const FileStamp& stamp) {
-    static_assert(std::has_unique_object_representations_v<FileStamp>);
-    thread_local std::string identity;
-    identity.assign(reinterpret_cast<const char*>(&stamp), sizeof stamp);
-    for (const std::string_view piece : pieces) {
-        identity += piece;
-    }
-    return digestOf(std::as_bytes(std::span(identity)));
-}
-
 } // namespace
 
 fs::path defaultCacheFolder() {
@@ -48,14 +38,14 @@ std::uint64_t defaultCacheCap() {
     return std::uint64_t{gigabytes} << 30;
 }
 
-Digest imageKey(const fs::path& file, const FileStamp& stamp) {
-    return keyOfPath({file.native()}, stamp);
-}
-
 // Joining two paths would cost more than all the rest of finding an image.
 Digest imageKey(const ImageList& list, std::size_t index, const FileStamp& stamp) {
+    static_assert(std::has_unique_object_representations_v<FileStamp>);
     const std::string& home = homeOf(list).native();
-    return keyOfPath({home, home.ends_with('/') ? "" : "/", list.paths[index]}, stamp);
+    thread_local std::string identity;
+    identity.assign(reinterpret_cast<const char*>(&stamp), sizeof stamp);
+    identity.append(home).append(home.ends_with('/') ? "" : "/").append(list.paths[index]);
+    return digestOf(std::as_bytes(std::span(identity)));
 }
 
 OutputCache::OutputCache(fs::path folder, Digest run, std::size_t rowWidth, std::uint64_t capBytes)

@@ -19,9 +19,7 @@ std::filesystem::path defaultCacheFolder();
 /// In bytes: OODSCOPE_CACHE_GB, or else 20 GiB.
 std::uint64_t defaultCacheCap();
 
-/// Names one state of one file.
-Digest imageKey(const std::filesystem::path& file, const FileStamp& stamp);
-/// The same for homeOf() an image.
+/// Names one state of the file at homeOf() an image.
 Digest imageKey(const ImageList& list, std::size_t index, const FileStamp& stamp);
 
 /// One run's outputs on disk, as immutable chunks that are written, renamed, then mapped read-only.

@@ -6,6 +6,7 @@
 #include "images/preprocess.h"
 #include "model/files/load_model.h"
 #include "model/threads.h"
+#include "tests/bench/raw_values.h"
 
 #include <ctime>
 #include <fstream>
@@ -14,12 +15,6 @@
 using namespace oodscope;
 
 namespace {
-
-template <typename Value>
-void write(std::ofstream& file, std::span<Value> values) {
-    file.write(reinterpret_cast<const char*>(values.data()),
-               static_cast<std::streamsize>(values.size_bytes()));
-}
 
 void run(const std::string& path, const std::string& out, std::span<char*> images) {
     const ThreadLimit oneThread(1);
@@ -41,8 +36,8 @@ void run(const std::string& path, const std::string& out, std::span<char*> image
         const std::clock_t began = std::clock();
         const std::span<const float> rows = lane->run();
         seconds.push_back(static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC / batch);
-        write(pixelFile, lane->pixels().first(count * imageBytes));
-        write(rowFile, rows.first(count * model.info.layout.rowWidth()));
+        writeRaw(pixelFile, lane->pixels().first(count * imageBytes));
+        writeRaw(rowFile, rows.first(count * model.info.layout.rowWidth()));
     }
     std::ranges::sort(seconds);
     std::cout << preprocessing.size.height << ' ' << preprocessing.size.width << ' '

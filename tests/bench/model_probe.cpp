@@ -3,18 +3,13 @@
 // core gets through in a second of its own time.
 #include "model/files/load_model.h"
 #include "model/threads.h"
+#include "tests/bench/raw_values.h"
 
 #include <ctime>
 #include <fstream>
 #include <iostream>
 
 namespace {
-
-template <typename Value>
-void write(std::ostream& out, std::span<const Value> values) {
-    out.write(reinterpret_cast<const char*>(values.data()),
-              static_cast<std::streamsize>(values.size_bytes()));
-}
 
 void probe(const std::filesystem::path& file, int side, const std::filesystem::path& folder, int batches) {
     using namespace oodscope;
@@ -24,12 +19,12 @@ void probe(const std::filesystem::path& file, int side, const std::filesystem::p
     std::ifstream pixels(folder / "pixels", std::ios::binary);
     std::ofstream rows(folder / "rows", std::ios::binary);
     while (pixels.read(reinterpret_cast<char*>(lane->pixels().data()), std::ssize(lane->pixels()))) {
-        write(rows, lane->run());
+        writeRaw(rows, lane->run());
     }
     std::ofstream layer(folder / "layer", std::ios::binary);
     if (model.runnable.lastLayer) {
-        write<double>(layer, model.runnable.lastLayer->weight);
-        write<double>(layer, model.runnable.lastLayer->bias);
+        writeRaw<const double>(layer, model.runnable.lastLayer->weight);
+        writeRaw<const double>(layer, model.runnable.lastLayer->bias);
     }
     std::clock_t quickest = std::numeric_limits<std::clock_t>::max();
     for (int batch = 0; batch < batches; ++batch) {

@@ -1,5 +1,6 @@
 #include "formats/coco/coco_file.h"
 
+#include "core/file_paths.h"
 #include "formats/coco/records.h"
 #include "formats/input_file.h"
 #include "formats/user_text.h"
@@ -13,10 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Places = std::unordered_map<std::string, std::int32_t>;
-
-fs::path anchored(const fs::path& file) {
-    return fs::canonical(fs::absolute(file).parent_path()) / file.filename();
-}
 
 /// Numbers by value, and before texts.
 auto orderOf(const CocoId& id) {

@@ -1,9 +1,9 @@
 #include "formats/coco/records.h"
 
+#include "core/number_text.h"
 #include "formats/bounded_json.h"
 #include "formats/input_file.h"
 
-#include <charconv>
 #include <cmath>
 #include <format>
 
@@ -128,14 +128,7 @@ private:
 
 /// Some labelling tools put numbers in quotes.
 std::optional<double> numberIn(const Value& value) {
-    if (value.kind == Value::Kind::Number) {
-        return value.number;
-    }
-    double number = 0;
-    const char* end = value.text.data() + value.text.size();
-    const auto [stop, error] = std::from_chars(value.text.data(), end, number);
-    return error == std::errc() && stop == end && std::isfinite(number) ? std::optional(number)
-                                                                        : std::nullopt;
+    return value.kind == Value::Kind::Number ? value.number : parsed<double>(value.text);
 }
 
 } // namespace

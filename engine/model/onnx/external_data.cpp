@@ -1,12 +1,12 @@
 #include "model/onnx/external_data.h"
 
+#include "core/number_text.h"
 #include "formats/file_fault.h"
 #include "formats/hash.h"
 #include "formats/input_file.h"
 #include "formats/model_file.h"
 #include "model/onnx/proto.h"
 
-#include <charconv>
 #include <map>
 #include <set>
 
@@ -28,12 +28,11 @@ FileFault leavesFolder(const fs::path& file) {
 }
 
 std::uint64_t numberOf(const std::string& text) {
-    std::uint64_t number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc() || end != text.data() + text.size()) {
+    const auto number = parsed<std::uint64_t>(text);
+    if (!number) {
         throw damaged("a place in its external data is " + inQuotes(text));
     }
-    return number;
+    return *number;
 }
 
 std::vector<Reference> referencesOf(onnx::GraphProto& graph) {

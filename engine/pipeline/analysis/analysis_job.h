@@ -16,6 +16,7 @@ public:
         : BackgroundJob(std::move(work), threads, std::move(onEnd)), scores_(std::move(scores)) {}
 
     const std::vector<std::size_t>& scores() const { return scores_; }
+    bool worksOn(std::size_t score) const { return std::ranges::find(scores_, score) != scores_.end(); }
 
     /// Stops it unless it has ended, and gives what it has. A failure comes as each score's refusal.
     std::vector<Analysis> finish();

@@ -1,3 +1,5 @@
+#include "pipeline/analysis/perturbing.h"
+
 #include "core/error.h"
 #include "model/perturbation.h"
 #include "model/torch_error.h"
@@ -27,10 +29,7 @@ public:
     void run(std::vector<WorkItem> items, double stepSize,
              const std::function<void(ImageRef, double)>& onValue) {
         const ModelInfo& model = *snapshot_.model;
-        const auto objective = [&](const at::Tensor& rows) {
-            return method_.perturbing.objective(OutputBatch::of(rows, model.layout), snapshot_.scoreSettings);
-        };
-        const auto executor = makePerturbingExecutor(program_, model.preprocessing, objective, stepSize);
+        const auto executor = perturbingExecutorFor(method_, snapshot_, program_, stepSize);
         scoreAll(*executor, model.preprocessing, std::move(items), control_.stop,
                  [&](const FinishedItem& finished) {
                      onValue(finished.item.image, valueOf(finished));
@@ -100,6 +99,15 @@ void chooseStep(Analysis& analysis, const Snapshot& snapshot, const std::vector<
 }
 
 } // namespace
+
+std::unique_ptr<Executor> perturbingExecutorFor(const ScoreMethod& method, const Snapshot& snapshot,
+                                                const TensorProgram& program, double stepSize) {
+    const auto objective = [&method, settings = snapshot.scoreSettings,
+                            layout = snapshot.model->layout](const at::Tensor& rows) {
+        return method.perturbing.objective(OutputBatch::of(rows, layout), settings);
+    };
+    return makePerturbingExecutor(program, snapshot.model->preprocessing, objective, stepSize);
+}
 
 Analysis analysePerturbing(const Snapshot& snapshot, Analysis done, const TensorProgram& program,
                            const JobControl& control) {

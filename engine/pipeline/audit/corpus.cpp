@@ -6,10 +6,10 @@
 #include "images/measure.h"
 #include "pipeline/analysis/scored_rows.h"
 #include "pipeline/audit/remembered.h"
+#include "pipeline/work/set_identity.h"
 #include "store/output_cache.h"
 
 #include <bit>
-#include <format>
 
 namespace oodscope {
 namespace {
@@ -147,8 +147,7 @@ std::string corpusBasisOf(const Snapshot& snapshot) {
     std::string basis;
     for (const SetView& set : snapshot.sets) {
         key.add(std::span(set.columns->state));
-        basis += std::format("{} {} ", static_cast<std::uint32_t>(set.id),
-                             static_cast<const void*>(set.images.get()));
+        basis += identityOf(set);
     }
     return basis + hexOf(key.key());
 }

@@ -44,10 +44,10 @@ ModelInfo infoOf(const Snapshot& snapshot, const HeadPlan& plan, const Labels& l
                     teachers, headFolds));
     // There is no one head to check, so only the features mean anything here.
     for (int image = 0; image < checkImageCount; ++image) {
-        const auto row =
-            std::span(own.checkRows).subspan(image * own.layout.rowWidth(), own.layout.rowWidth());
+
         info.checkRows.resize(info.checkRows.size() + info.layout.classes, 1);
-        std::ranges::copy(own.layout.split(row).features, std::back_inserter(info.checkRows));
+        std::ranges::copy(checkOutputs(own.layout, own.checkRows, image).features,
+                          std::back_inserter(info.checkRows));
     }
     return info;
 }

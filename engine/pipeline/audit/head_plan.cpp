@@ -1,7 +1,7 @@
 #include "pipeline/audit/head_plan.h"
 
 #include "core/error.h"
-#include "pipeline/work/folded_text.h"
+#include "pipeline/labels/folded_text.h"
 
 #include <format>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/work/labels.h"
+#include "pipeline/labels/labels.h"
 
 #include "core/snapshot.h"
 

@@ -3,7 +3,7 @@
 #include "core/review.h"
 #include "pipeline/analysis/scored_rows.h"
 #include "pipeline/audit/checks.h"
-#include "pipeline/work/class_naming.h"
+#include "pipeline/labels/class_naming.h"
 #include "pipeline/work/set_labels.h"
 
 #include <format>

@@ -1,9 +1,9 @@
 #include "pipeline/boxes/box_labelling.h"
 
-#include "pipeline/work/name_index.h"
-#include "pipeline/work/row_finder.h"
+#include "core/number_text.h"
+#include "pipeline/labels/name_index.h"
+#include "pipeline/labels/row_finder.h"
 
-#include <charconv>
 #include <format>
 
 namespace oodscope {
@@ -13,10 +13,7 @@ std::vector<std::int32_t> byNumber(const CocoAnnotations& file, std::size_t clas
                                    std::vector<std::string>& notes) {
     std::vector<std::int32_t> numbers;
     for (const auto& [id, name] : file.categories) {
-        std::size_t number = 0;
-        const char* end = id.text.data() + id.text.size();
-        if (const auto [stop, error] = std::from_chars(id.text.data(), end, number);
-            error == std::errc() && stop == end && number < classes) {
+        if (const std::size_t number = parsed<std::size_t>(id.text).value_or(classes); number < classes) {
             numbers.push_back(static_cast<std::int32_t>(number));
         }
     }

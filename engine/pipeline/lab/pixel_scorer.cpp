@@ -1,11 +1,10 @@
 #include "pipeline/lab/pixel_scorer.h"
 
 #include "core/error.h"
-#include "formats/hash.h"
 #include "images/preprocess.h"
-#include "model/perturbation.h"
 #include "pipeline/analysis/analysis.h"
-#include "score/batch.h"
+#include "pipeline/analysis/perturbing.h"
+#include "pipeline/work/content_of.h"
 #include "score/registry.h"
 #include "score/statistics.h"
 
@@ -47,14 +46,11 @@ PixelScorer::PixelScorer(SnapshotPtr snapshot, Pace pace) : snapshot_(std::move(
     if (method.kind() == ScoreKind::Fitted && state) {
         fitted_ = std::make_unique<const FittedScore>(method, settings, Statistics(*state));
     } else if (method.kind() == ScoreKind::Perturbing) {
-        const auto objective = [&method, &settings,
-                                layout = snapshot_->model->layout](const at::Tensor& rows) {
-            return method.perturbing.objective(OutputBatch::of(rows, layout), settings);
-        };
+
         const std::optional<double> chosenStep = state ? stepOfState(*state) : std::nullopt;
         perturber_ =
-            makePerturbingExecutor(*snapshot_->runnable->program, snapshot_->model->preprocessing, objective,
-                                   chosenStep.value_or(method.perturbing.stepSizes(settings).front()));
+            perturbingExecutorFor(method, *snapshot_, *snapshot_->runnable->program,
+                                  chosenStep.value_or(method.perturbing.stepSizes(settings).front()));
     }
 }
 
@@ -70,9 +66,8 @@ std::vector<Pass> PixelScorer::run(std::span<const Picture> pictures, const std:
         perturbedLane_ = perturber_ ? laneOf(*perturber_) : nullptr;
     }
     std::vector<Pass> passes(pictures.size());
-    std::ranges::transform(pictures, passes.begin(), [](const Picture& picture) {
-        return Pass{ContentId{digestOf(std::as_bytes(std::span(picture.rgb))).low}};
-    });
+    std::ranges::transform(pictures, passes.begin(),
+                           [](const Picture& picture) { return Pass{contentOf(picture.rgb)}; });
     fillRows(*lane_, pictures, passes, &Pass::row, stop);
     if (perturbedLane_) {
         fillRows(*perturbedLane_, pictures, passes, &Pass::perturbedRow, stop);

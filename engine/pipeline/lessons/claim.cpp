@@ -1,9 +1,9 @@
 #include "pipeline/lessons/claim.h"
 
 #include "core/error.h"
+#include "core/number_text.h"
 #include "formats/user_text.h"
 
-#include <charconv>
 #include <cmath>
 
 namespace oodscope {
@@ -16,7 +16,7 @@ Claim::Term parseTerm(std::string_view text) {
     if (text.size() >= 2 && text.starts_with('"') && text.ends_with('"')) {
         return QuantityValue{.word = std::string(text.substr(1, text.size() - 2))};
     }
-    if (const auto number = parseNumber(text)) {
+    if (const auto number = parsed<double>(text)) {
         return QuantityValue{QuantityValue::Form::Plain, *number};
     }
     return parseQuantity(text);
@@ -28,14 +28,6 @@ std::optional<QuantityValue> valueOfTerm(const Claim::Term& term, const LessonSc
 }
 
 } // namespace
-
-std::optional<double> parseNumber(std::string_view text) {
-    double number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    return error == std::errc() && end == text.data() + text.size() && std::isfinite(number)
-               ? std::optional(number)
-               : std::nullopt;
-}
 
 Claim parseClaim(std::string_view text) {
     using Sign = std::pair<std::string_view, Relation>;

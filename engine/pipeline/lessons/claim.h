@@ -21,7 +21,4 @@ Claim parseClaim(std::string_view text);
 /// Numbers are equal within 0.001. A claim on something that the scene cannot give does not hold.
 bool holds(const Claim& claim, const LessonScene& scene);
 
-/// None unless all of the text is a finite number.
-std::optional<double> parseNumber(std::string_view text);
-
 } // namespace oodscope

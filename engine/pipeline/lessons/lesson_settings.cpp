@@ -1,6 +1,7 @@
 #include "pipeline/lessons/lesson_settings.h"
 
 #include "core/error.h"
+#include "core/number_text.h"
 #include "formats/file_fault.h"
 #include "pipeline/demo_models.h"
 #include "score/registry.h"
@@ -49,7 +50,7 @@ struct Setting {
     }
 
     double between(double least, double most) const {
-        const std::optional<double> number = parseNumber(value);
+        const std::optional<double> number = parsed<double>(value);
         if (!number || *number < least || *number > most) {
             refuse(std::format("a number from {} to {}", least, most));
         }

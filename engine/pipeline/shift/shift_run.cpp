@@ -1,7 +1,6 @@
 #include "pipeline/shift/shift_run.h"
 
 #include "core/error.h"
-#include "formats/hash.h"
 #include "images/corrupt.h"
 #include "images/decode.h"
 #include "images/preprocess.h"
@@ -12,6 +11,7 @@
 #include "pipeline/lab/pixel_scorer.h"
 #include "pipeline/shift/corruption_draw.h"
 #include "pipeline/shift/shift_tally.h"
+#include "pipeline/work/content_of.h"
 #include "pipeline/work/each_core.h"
 
 #include <atomic>
@@ -71,8 +71,7 @@ Passes detectorPasses(const Snapshot& snapshot, ImageRef image, const ShiftReque
         const Picture input = inputFor(picture, snapshot.model->preprocessing);
         const auto row = rowAt(snapshot.outputs, snapshot.find(image.set)->columns->location[image.index],
                                snapshot.model->layout);
-        passes.push_back(
-            {ContentId{digestOf(std::as_bytes(std::span(input.rgb))).low}, {row.begin(), row.end()}});
+        passes.push_back({contentOf(input.rgb), {row.begin(), row.end()}});
     });
     passes.push_back(passes[drawFor(snapshot, image, request).corruption.severity]);
     return passes;

@@ -1,6 +1,7 @@
 #include "core/threshold_goal.h"
 #include "formats/hash.h"
 #include "metrics/cut.h"
+#include "metrics/near_chance.h"
 #include "model/files/stored_weights.h"
 #include "model/heads.h"
 #include "pipeline/training/data.h"
@@ -72,10 +73,9 @@ public:
             summary.placeholderBias = placeholderBias(notes, stop);
             state.weights.at(std::string(placeholderLayer) + ".bias").add_(*summary.placeholderBias);
         }
-        constexpr double leastSkill = 0.15;
-        const double chance = 1 / static_cast<double>(setup_.config.classes.size());
+
         const EpochReport& last = summary.epochs.back();
-        if (last.validation.value_or(last.training).accuracy < chance + leastSkill * (1 - chance)) {
+        if (isNearChance(last.validation.value_or(last.training).accuracy, setup_.config.classes.size())) {
             notes.push_back(std::format(
                 "The {} model's accuracy is near chance. Train for longer, or with another learning rate.",
                 titleOf(recipe.head)));

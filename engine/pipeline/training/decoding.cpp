@@ -1,9 +1,9 @@
 #include "pipeline/training/decoding.h"
 
 #include "core/error.h"
-#include "formats/hash.h"
 #include "images/decode.h"
 #include "images/preprocess.h"
+#include "pipeline/work/content_of.h"
 #include "pipeline/work/each_core.h"
 
 #include <algorithm>
@@ -29,7 +29,7 @@ std::vector<std::string> decodeAll(DecodedImages& decoded, const ImageList& list
                 withPicture(list.root / list.paths[decoded.indices[index]], [&](const Picture& picture) {
                     fitToInput(picture, preprocessing, pixels);
                     // Before resizing, so that models of any size have the same images kept from them.
-                    decoded.contents[index] = ContentId{digestOf(std::as_bytes(std::span(picture.rgb))).low};
+                    decoded.contents[index] = contentOf(picture.rgb);
                 });
             } catch (const std::exception& error) {
                 failures[index] = error.what();

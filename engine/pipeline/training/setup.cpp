@@ -2,6 +2,7 @@
 
 #include "core/architectures.h"
 #include "core/error.h"
+#include "core/file_paths.h"
 #include "formats/class_file.h"
 #include "hub/hub_name.h"
 #include "images/scan.h"
@@ -13,8 +14,8 @@
 #include "model/recognise.h"
 #include "model/torch_error.h"
 #include "pipeline/datasets.h"
-#include "pipeline/work/labels.h"
-#include "pipeline/work/name_index.h"
+#include "pipeline/labels/labels.h"
+#include "pipeline/labels/name_index.h"
 #include "train/starting_point.h"
 
 #include <format>
@@ -23,13 +24,6 @@ namespace oodscope {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool areOneFile(const fs::path& one, const fs::path& other) {
-    std::error_code missing;
-    return !one.empty() && !other.empty() &&
-           (fs::equivalent(one, other, missing) || fs::weakly_canonical(fs::absolute(one), missing) ==
-                                                       fs::weakly_canonical(fs::absolute(other), missing));
-}
 
 /// In the order of the folders.
 std::vector<std::string> knownClassesIn(const ImageList& list, const TrainingRequest& request) {

@@ -48,28 +48,4 @@ Estimate cutAsIdMeetsIt(const ThresholdGoal& goal, Estimate cut) {
     return isQuantile ? Estimate{cut.value, cut.value, cut.value} : cut;
 }
 
-std::vector<double> scoresInHalf(const Snapshot& snapshot, const SetView& set, SplitHalf half) {
-    const SetColumns& columns = *set.columns;
-    std::vector<double> scores;
-    for (std::size_t index = 0; index < columns.state.size(); ++index) {
-        if (set.isScored(index) &&
-            isInChoosingHalf(columns.content[index]) == (half == SplitHalf::Choosing)) {
-            scores.push_back(columns.scores[snapshot.activeScore][index]);
-        }
-    }
-    std::ranges::sort(scores);
-    return scores;
-}
-
-std::vector<const SetView*> outlierSetsToWeigh(const Snapshot& snapshot) {
-    std::vector<const SetView*> real;
-    std::vector<const SetView*> standIns;
-    for (const SetView& set : snapshot.sets) {
-        if (set.role == Role::Ood && !set.sortedScores->empty()) {
-            (set.origin == SetOrigin::StandIn ? standIns : real).push_back(&set);
-        }
-    }
-    return real.empty() ? standIns : real;
-}
-
 } // namespace oodscope

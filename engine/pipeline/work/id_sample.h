@@ -29,12 +29,4 @@ std::vector<GradedScore> gradedIn(std::span<const IdImage> sample);
 /// The cut, with no range if it is a quantile of the ID scores: its noise and their rate's are then the same.
 Estimate cutAsIdMeetsIt(const ThresholdGoal& goal, Estimate cut);
 
-enum class SplitHalf : std::uint8_t { Choosing, Reporting };
-
-/// Ascending.
-std::vector<double> scoresInHalf(const Snapshot& snapshot, const SetView& set, SplitHalf half);
-
-/// The ood sets that have scores. Stand-ins count only where there is no real one.
-std::vector<const SetView*> outlierSetsToWeigh(const Snapshot& snapshot);
-
 } // namespace oodscope

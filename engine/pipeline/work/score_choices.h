@@ -4,6 +4,8 @@
 
 namespace oodscope {
 
+struct ScoreMethod;
+
 /// What the user has asked of the scores.
 struct ScoreChoices {
     std::size_t chosen = 0;
@@ -13,7 +15,14 @@ struct ScoreChoices {
     std::shared_ptr<const FittedScore> fittedByRule; ///< Null when the rule's score has no statistics.
 
     bool isRuled(std::size_t score) const { return rule && score == chosen; }
+    bool isRequested(std::size_t score) const {
+        return std::ranges::find(requested, score) != requested.end();
+    }
 };
+
+const ScoreMethod& methodOf(std::size_t score);
+/// Whether a Fitted score has a Direct one to stand in while it has no statistics.
+bool hasFallback(std::size_t score);
 
 /// The role that statistics are fitted on. A model with no classifier has no score without them, so it judges
 /// audit images by each other when there is nothing else.

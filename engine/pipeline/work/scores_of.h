@@ -4,24 +4,14 @@
 
 namespace oodscope {
 
-/// Appends a score's values for the set's scored images, in no order.
-inline void appendScores(const SetView& set, std::size_t score, std::vector<double>& values) {
-    for (std::size_t index = 0; index < set.columns->scores[score].size(); ++index) {
-        if (set.isScored(index)) {
-            values.push_back(set.columns->scores[score][index]);
-        }
-    }
-}
+/// All the scored images, or those on one side of isInChoosingHalf().
+enum class ImagePart : std::uint8_t { Whole, Choosing, Reporting };
 
 /// A score's values over all id sets, in no order.
-inline std::vector<double> idScoresOf(const Snapshot& snapshot, std::size_t score) {
-    std::vector<double> values;
-    for (const SetView& set : snapshot.sets) {
-        if (set.role == Role::Id) {
-            appendScores(set, score, values);
-        }
-    }
-    return values;
-}
+std::vector<double> idScoresOf(const Snapshot& snapshot, std::size_t score,
+                               ImagePart part = ImagePart::Whole);
+
+/// Its values in one set, ascending.
+std::vector<double> sortedScoresOf(const SetView& set, std::size_t score, ImagePart part = ImagePart::Whole);
 
 } // namespace oodscope

@@ -1,10 +1,10 @@
 #include "pipeline/work/scoring_job.h"
 
 #include "core/error.h"
-#include "formats/hash.h"
 #include "images/decode.h"
 #include "images/preprocess.h"
 #include "model/threads.h"
+#include "pipeline/work/content_of.h"
 
 #include <algorithm>
 #include <chrono>
@@ -94,7 +94,7 @@ void ScoringJob::runBatch(Lane& lane) {
                 pixels = lane.pixels().subspan(batch.size() * bytes, bytes);
                 fitToInput(picture, preprocessing_, pixels);
             });
-            const ContentId content{digestOf(std::as_bytes(pixels)).low};
+            const ContentId content = contentOf(pixels);
             (content == item.knownContent ? passedOver : batch).push_back({item, stamp, content});
         } catch (const std::exception& error) {
             passedOver.push_back({.item = item, .failure = error.what()});

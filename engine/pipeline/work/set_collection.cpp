@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "images/scan.h"
 #include "metrics/detection.h"
+#include "pipeline/work/set_identity.h"
 
 #include <random>
 
@@ -91,6 +92,20 @@ std::string SetCollection::unusedName(const std::string& wanted) const {
         name = wanted + " (" + std::to_string(number) + ")";
     }
     return name;
+}
+
+std::vector<const SetView*> SetCollection::views() const {
+    std::vector<const SetView*> views(sets_.size());
+    std::ranges::transform(sets_, views.begin(), [](const SetResults& set) { return &set.view(); });
+    return views;
+}
+
+std::string SetCollection::basis() const {
+    std::string basis;
+    for (const SetResults& set : sets_) {
+        basis.append(identityOf(set.view())).append(nameOf(set.view().role)).append(" ");
+    }
+    return basis;
 }
 
 SetCounts SetCollection::totals() const {

@@ -43,6 +43,10 @@ public:
     auto begin() const { return sets_.begin(); }
     auto end() const { return sets_.end(); }
 
+    std::vector<const SetView*> views() const;
+    /// Changes when a set comes, goes or gets another role.
+    std::string basis() const;
+
     /// The counts of all sets together.
     SetCounts totals() const;
     /// Shuffled, so that whatever part is done is a fair sample of each set. At least every other one is a

@@ -1,5 +1,6 @@
 #include "pipeline/work/set_results.h"
 
+#include "metrics/near_chance.h"
 #include "pipeline/analysis/scored_rows.h"
 #include "pipeline/work/key_sort.h"
 #include "score/registry.h"
@@ -147,13 +148,10 @@ std::vector<std::string> SetResults::notes() const {
     }
     notes.insert(notes.end(), listed_.notes.begin(), listed_.notes.end());
     notes.insert(notes.end(), classes_.notes.begin(), classes_.notes.end());
-    constexpr double leastSkill = 0.15;
-    if (view_.calibration && view_.calibration->count >= enoughToJudgeLabels) {
-        const double chance = 1 / static_cast<double>(classCount_);
-        if (view_.calibration->accuracy < chance + leastSkill * (1 - chance)) {
-            notes.emplace_back("Accuracy is near chance. The labels may not be the model's classes in "
-                               "its order, or the preprocessing may be wrong.");
-        }
+    if (view_.calibration && view_.calibration->count >= enoughToJudgeLabels &&
+        isNearChance(view_.calibration->accuracy, classCount_)) {
+        notes.emplace_back("Accuracy is near chance. The labels may not be the model's classes in "
+                           "its order, or the preprocessing may be wrong.");
     }
     return notes;
 }

@@ -2,10 +2,10 @@
 
 #include "core/snapshot.h"
 #include "metrics/calibration.h"
+#include "pipeline/labels/label_offer.h"
+#include "pipeline/labels/label_rows.h"
+#include "pipeline/labels/labels.h"
 #include "pipeline/work/kept_results.h"
-#include "pipeline/work/label_offer.h"
-#include "pipeline/work/label_rows.h"
-#include "pipeline/work/labels.h"
 #include "pipeline/work/output_store.h"
 
 #include <utility>

@@ -1,6 +1,7 @@
 #include "pipeline/work/stand_in_folder.h"
 
 #include "core/error.h"
+#include "images/encode.h"
 #include "images/scan.h"
 #include "images/stand_ins.h"
 #include "pipeline/inspection.h"

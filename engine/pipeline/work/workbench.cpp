@@ -1,8 +1,7 @@
+// How a Workbench does its work in slices, and publishes it. The requests are in the workbench_*.cpp files.
 #include "pipeline/work/workbench.h"
 
 #include "core/error.h"
-#include "core/precision_trial.h"
-#include "formats/coco/coco_file.h"
 #include "score/registry.h"
 
 #include <utility>
@@ -29,204 +28,6 @@ Workbench::Workbench(std::function<void()> announce, std::function<void()> wake)
 // Halting puts what is finished in the cache, so that closing in mid-run loses no work.
 Workbench::~Workbench() {
     attempt(&Workbench::halt);
-}
-
-void Workbench::openModel(ModelRequest request, const std::stop_token& stop) {
-    throwIfStopped(stop);
-    beginSlowStep(Activity::LoadingModel, request.path);
-    const CocoKind kind = cocoKindOf(request.path);
-    if (kind == CocoKind::Results) {
-        openResults(request.path, stop);
-        return;
-    }
-    if (kind == CocoKind::Annotations) {
-        throw InputError(request.path.filename().string() +
-                         " holds COCO annotations. Give it as the labels, beside a detector or its results.");
-    }
-    halt();
-    const auto showDownload = [this](const std::string& line) {
-        slowStep_->subject = line;
-        announce_();
-    };
-    auto run = std::make_unique<Run>(std::move(request), stop, showDownload);
-    const bool isNewFormat = !run_ || run_->request().precision.format != run->request().precision.format;
-    if (const std::string obstacle = run->obstacleToPrecision(); isNewFormat && !obstacle.empty()) {
-        throw InputError(obstacle);
-    }
-    if (!missing_.run || missing_.run->hash != run->info().hash) {
-        replaceRun(std::move(run));
-        return;
-    }
-    // The workspace's model has turned up elsewhere, and gets its settings back.
-    Setup stored = missing_;
-    stored.run->model = std::exchange(run, nullptr)->info().path;
-    restoreModel(*stored.run, stop);
-    restoreChoices(stored, stop);
-}
-
-void Workbench::replaceRun(std::unique_ptr<Run> run) {
-    const bool inputChanges = run_ && run_->info().preprocessing != run->info().preprocessing;
-    const bool isOtherModel = !run_ || run_->ownInfo().hash != run->info().hash;
-    board_.reset();
-    headJob_.reset();
-    wantsHead_ &= !isOtherModel;
-    missing_.run.reset();
-    missing_.resultsFile.clear();
-    boxes_.results.reset();
-    // A rule and a temperature belong to one model. Another device or other class names leave it the same.
-    if (isOtherModel || inputChanges) {
-        choices_.rule.reset();
-        state_.temperature = {};
-    }
-    if (run_ && keyOf(run_->ownInfo().precision) != keyOf(run->info().precision)) {
-        choices_.rule.reset();
-    }
-    if (isOtherModel || run_->classes() != run->classes()) {
-        labelMapping_.clear();
-    }
-    run_ = std::move(run);
-    checkedOn_.clear();
-    triedOn_.reset();
-    if (demo_ && !demo_->holds(run_->request().path)) {
-        removeDemoSets();
-    }
-    if (!choices_.rule && !wantsHead_ && !whyModelCannot(choices_.chosen, *run_).empty()) {
-        choices_.chosen = 0;
-    }
-    if (inputChanges) {
-        remakeStandIns();
-    }
-    for (SetResults& set : sets_) {
-        set.restart();
-    }
-    relabel();
-    board_.emplace(*run_, sets_, choices_, scales_, wake_);
-    startAfterCancel();
-}
-
-void Workbench::reviseModel(const std::function<void(ModelRequest&)>& edit, const std::stop_token& stop) {
-    if (!run_) {
-        throw InputError("Open a model first.");
-    }
-    ModelRequest request = run_->request();
-    edit(request);
-    openModel(std::move(request), stop);
-}
-
-void Workbench::unpackDemo(std::span<const std::byte> archive) {
-    if (!demo_) {
-        beginSlowStep(Activity::LoadingModel, "the demo");
-        demo_.emplace(archive);
-    }
-}
-
-void Workbench::openDemo(std::span<const std::byte> archive, DemoModel model, const std::stop_token& stop) {
-    unpackDemo(archive);
-    openModel({.path = demo_->model(model), .useCache = false}, stop);
-    const auto demoSets = demo_->sets();
-    if (!std::ranges::all_of(demoSets, [&](const auto& set) { return sets_.holds(set.first); })) {
-        sets_.clear();
-        startOtherWork();
-        openLabels({});
-        for (const auto& [folder, role] : demoSets) {
-            addSet(folder, role, {});
-        }
-    }
-}
-
-void Workbench::addSet(const std::filesystem::path& folder, Role role, const std::stop_token& stop) {
-    throwIfStopped(stop);
-    beginSlowStep(Activity::Scanning, folder);
-
-    if (!findMissingSetsIn(folder, stop)) {
-        // This also halts the job, and the next one mixes the new images in with those that still wait.
-        setRole(sets_.add(folder, role, stop), role);
-    }
-    startAfterCancel();
-}
-
-void Workbench::setRole(SetId id, Role role) {
-    if (SetResults* set = sets_.find(id)) {
-        halt();
-        set->setRole(role);
-        if (role == Role::Id && !isDemoSet(set->view())) {
-            removeDemoSets();
-        }
-        relabel();
-    }
-}
-
-void Workbench::removeSet(SetId id) {
-    halt();
-    sets_.removeWhere([id](const SetView& set) { return set.id == id; });
-    relabel();
-}
-
-void Workbench::splitSet(const FitSplit& split) {
-    halt();
-    const SetResults* set = sets_.find(split.set);
-    const bool isOwn = set != nullptr && !isDemoSet(set->view());
-    sets_.split(split);
-    if (isOwn) {
-        removeDemoSets();
-    }
-    relabel();
-}
-
-void Workbench::holdOut(const HoldOut& choice) {
-    halt();
-    sets_.holdOut(choice);
-    relabel();
-}
-
-void Workbench::addStandIn(StandIn kind, const std::stop_token& stop) {
-    if (!run_) {
-        throw InputError("Open a model first: stand-ins are made at its input size.");
-    }
-    beginSlowStep(Activity::Scanning, "the stand-ins");
-    halt();
-    makeStandIn(kind, stop);
-    relabel();
-    startAfterCancel();
-}
-
-void Workbench::makeStandIn(StandIn kind, const std::stop_token& stop) {
-    sets_.addStandIn(kind, run_->info().preprocessing, stop);
-    standIns_.emplace(std::prev(sets_.end())->view().id, kind);
-}
-
-// Noise that is resized is smoothed, and is no longer the noise that its name says.
-void Workbench::remakeStandIns() {
-    for (const auto& [id, kind] : std::exchange(standIns_, {})) {
-        if (sets_.find(id) != nullptr) {
-            sets_.removeWhere([&](const SetView& set) { return set.id == id; });
-            attempt([&](Workbench& bench) { bench.makeStandIn(kind, {}); });
-        }
-    }
-}
-
-void Workbench::mirrorSets(const Snapshot& source) {
-    halt();
-    // The board knows sets by their ids, which the source may use for other images.
-    const bool reusesAnId = std::ranges::any_of(source.sets, [&](const SetView& set) {
-        const SetResults* own = sets_.find(set.id);
-        return own != nullptr && own->view().images != set.images;
-    });
-    sets_.mirror(source.sets);
-    relabel();
-    if (reusesAnId && run_) {
-        board_.emplace(*run_, sets_, choices_, scales_, wake_);
-    }
-    mirrorLabels(source);
-}
-
-void Workbench::dropRun() {
-    halt();
-    board_.reset();
-    headJob_.reset();
-    run_.reset();
-    choices_.rule.reset();
-    state_.temperature = {};
 }
 
 void Workbench::clear() {
@@ -360,43 +161,11 @@ void Workbench::halt() {
     changed_ = true;
 }
 
-// The demo is open at first launch. Its images must never count towards the threshold of someone's own work.
-void Workbench::removeDemoSets() {
-    sets_.removeWhere([this](const SetView& set) { return isDemoSet(set); });
-}
-
-bool Workbench::isDemoSet(const SetView& set) const {
-    return demo_ && demo_->holds(set.images->root);
-}
-
 void Workbench::refreshScores() {
     if (board_ && board_->refresh()) {
         changed_ = true;
     }
     isRereadingAnnounced_ = false;
-}
-
-void Workbench::relabel() {
-    changed_ = true;
-    sets_.matchLabelFile();
-    dropOutdatedHead();
-    if (!run_) {
-        state_.classNames.reset();
-        classNote_.clear();
-        return;
-    }
-    const FittedHead* head = run_->head();
-    Labelling labelling = head != nullptr
-                              ? Labelling{head->plan.classes, head->plan.labels, {}}
-                              : matchLabels(run_->info().layout.isDetector() ? ClassList() : classes(),
-                                            run_->info().layout.classes, sets_.labelNames(), labelMapping_);
-    state_.classNames = std::make_shared<const std::vector<std::string>>(std::move(labelling.classNames));
-    classNote_ = std::move(labelling.note);
-    auto labels = labelling.sets.begin();
-    for (SetResults& set : sets_) {
-        set.setLabels(std::move(*labels++), state_.bins);
-        set.setTemperature(state_.temperature.value);
-    }
 }
 
 void Workbench::startAfterCancel() {

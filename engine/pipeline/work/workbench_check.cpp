@@ -1,18 +1,15 @@
 // How a Workbench holds a guessed preprocessing against its images, before it scores them.
 #include "core/error.h"
 #include "formats/hash.h"
+#include "pipeline/work/set_identity.h"
 #include "pipeline/work/set_labels.h"
 #include "pipeline/work/workbench.h"
-
-#include <format>
 
 namespace oodscope {
 namespace {
 
 std::string basisOfCheck(const SetView& set) {
-    return std::format("{} {} {}", static_cast<std::uint32_t>(set.id),
-                       static_cast<const void*>(set.images.get()),
-                       hexOf(digestOf(std::as_bytes(std::span(labelTableOf(set))))));
+    return identityOf(set) + hexOf(digestOf(std::as_bytes(std::span(labelTableOf(set)))));
 }
 
 } // namespace
@@ -21,11 +18,7 @@ const SetView* Workbench::setAwaitingCheck() const {
     if (!run_ || !run_->guess() || choices_.rule || run_->head() != nullptr) {
         return nullptr;
     }
-    std::vector<const SetView*> views;
-    for (const SetResults& set : sets_) {
-        views.push_back(&set.view());
-    }
-    const SetView* set = setToCheckOn(views);
+    const SetView* set = setToCheckOn(sets_.views());
     return set != nullptr && basisOfCheck(*set) != checkedOn_ ? set : nullptr;
 }
 

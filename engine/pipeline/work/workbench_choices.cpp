@@ -154,24 +154,4 @@ void Workbench::choicesChanged() {
     }
 }
 
-// The model's own list has aliases too, so it stays when the rule only repeats it.
-ClassList Workbench::classes() const {
-    const ClassList& own = run_->classes();
-    if (!choices_.rule) {
-        return own;
-    }
-    const std::vector<std::string>& ruled =
-        choices_.rule->boxes ? choices_.rule->boxes->classes : choices_.rule->classes;
-    if (ruled.size() != run_->info().layout.namedClasses()) {
-        return own;
-    }
-    ClassList named;
-    bool areNumbers = true;
-    for (const std::string& name : ruled) {
-        areNumbers &= name == std::to_string(named.size());
-        named.push_back({.shown = name});
-    }
-    return areNumbers || matchLabels(own, named.size(), {}, {}).classNames == ruled ? own : named;
-}
-
 } // namespace oodscope

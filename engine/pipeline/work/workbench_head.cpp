@@ -38,12 +38,7 @@ void Workbench::chooseHead(bool fitted) {
 }
 
 std::string Workbench::basisOfHead() const {
-    std::string basis;
-    for (const SetResults& set : sets_) {
-        const SetView& view = set.view();
-        basis += std::format("{} {} {} ", static_cast<std::uint32_t>(view.id),
-                             static_cast<const void*>(view.images.get()), nameOf(view.role));
-    }
+    std::string basis = sets_.basis();
     if (const auto& file = sets_.labelFile()) {
         basis += std::format("{} {}", file->path.native(), file->written.time_since_epoch().count());
     }

@@ -6,18 +6,6 @@
 #include <format>
 
 namespace oodscope {
-namespace {
-
-std::string basisOfTrial(const SetCollection& sets) {
-    std::string basis;
-    for (const SetResults& set : sets) {
-        basis += std::format("{} {} {} ", static_cast<std::uint32_t>(set.view().id),
-                             static_cast<const void*>(set.view().images.get()), nameOf(set.view().role));
-    }
-    return basis;
-}
-
-} // namespace
 
 bool Workbench::awaitsTrial() const {
     if (!run_ || run_->request().precision.isExact() || choices_.rule ||
@@ -26,15 +14,11 @@ bool Workbench::awaitsTrial() const {
     }
     // A workspace's sample may lie in a set that has yet to be found again.
     const bool waitsForSets = !run_->ownInfo().precision.isExact() && !missing_.sets.empty();
-    return !waitsForSets && basisOfTrial(sets_) != triedOn_;
+    return !waitsForSets && sets_.basis() != triedOn_;
 }
 
 void Workbench::tryPrecision(const std::stop_token& stop) {
-    std::vector<const SetView*> views;
-    for (const SetResults& set : sets_) {
-        views.push_back(&set.view());
-    }
-    const PrecisionSample sample(views, run_->ownInfo().preprocessing.size);
+    const PrecisionSample sample(sets_.views(), run_->ownInfo().preprocessing.size);
     const std::shared_ptr<const PrecisionTrial> former = run_->ownInfo().precision.trial;
     if (former ? !sample.upholds(*former) : sample.isEnough()) {
         Precision precision{run_->request().precision.format};
@@ -62,7 +46,7 @@ void Workbench::tryPrecision(const std::stop_token& stop) {
         }
         slowStep_.reset();
     }
-    triedOn_ = basisOfTrial(sets_);
+    triedOn_ = sets_.basis();
 }
 
 } // namespace oodscope

@@ -1,5 +1,6 @@
 // How a Workbench tells what it holds, and gets there again.
 #include "core/error.h"
+#include "core/file_paths.h"
 #include "pipeline/threshold_file.h"
 #include "pipeline/work/relocation.h"
 #include "pipeline/work/workbench.h"
@@ -8,18 +9,8 @@
 #include <format>
 
 namespace oodscope {
-namespace {
 
 namespace fs = std::filesystem;
-
-fs::path anchored(const fs::path& path) {
-    std::error_code unreadable;
-    return path.empty()
-               ? path
-               : fs::weakly_canonical(fs::absolute(path).parent_path(), unreadable) / path.filename();
-}
-
-} // namespace
 
 RunSetup Workbench::setupOfRun() const {
     const ModelRequest& request = run_->request();

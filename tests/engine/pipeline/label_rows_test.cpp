@@ -1,4 +1,4 @@
-#include "pipeline/work/label_rows.h"
+#include "pipeline/labels/label_rows.h"
 #include "tests/support/test_support.h"
 
 using namespace oodscope;

@@ -2,7 +2,7 @@
 #include "formats/class_file.h"
 #include "formats/class_imagenet.h"
 #include "pipeline/datasets.h"
-#include "pipeline/work/labels.h"
+#include "pipeline/labels/labels.h"
 #include "tests/support/test_support.h"
 
 using namespace oodscope;

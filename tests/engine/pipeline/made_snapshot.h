@@ -55,6 +55,7 @@ public:
         set.images = std::make_shared<ImageList>(std::move(list));
         set.columns = std::make_shared<SetColumns>(std::move(columns));
         set.sortedScores = sorted(values);
+        set.counts = {.found = values.size(), .scored = values.size()};
         sets.push_back(std::move(set));
         if (role == Role::Id) {
             values.insert(values.end(), idScores->begin(), idScores->end());

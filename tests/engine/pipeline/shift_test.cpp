@@ -1,4 +1,4 @@
-#include "images/stand_ins.h"
+#include "images/encode.h"
 #include "pipeline/session.h"
 #include "pipeline/shift/shift_run.h"
 #include "pipeline/threshold.h"

@@ -89,13 +89,15 @@ private slots:
     }
 
     void aKeyChangesWithThePathAndEachPartOfTheStamp() {
-        const Digest key = imageKey("/a.png", {1, 2, 3, 4});
-        QCOMPARE(imageKey("/a.png", {1, 2, 3, 4}), key);
-        QVERIFY(imageKey("/b.png", {1, 2, 3, 4}) != key);
-        QCOMPARE(imageKey(ImageList{.root = "/", .paths = {"a.png"}}, 0, {1, 2, 3, 4}), key);
-        QCOMPARE(imageKey(ImageList{.root = "/b", .paths = {"c/a.png"}}, 0, {}), imageKey("/b/c/a.png", {}));
+        const auto keyOf = [](const char* root, const char* path, const FileStamp& stamp) {
+            return imageKey(ImageList{.root = root, .paths = {path}}, 0, stamp);
+        };
+        const Digest key = keyOf("/", "a.png", {1, 2, 3, 4});
+        QCOMPARE(keyOf("/", "a.png", {1, 2, 3, 4}), key);
+        QVERIFY(keyOf("/", "b.png", {1, 2, 3, 4}) != key);
+        QCOMPARE(keyOf("/b", "c/a.png", {}), keyOf("/", "b/c/a.png", {}));
         for (const FileStamp& other : {FileStamp{9, 2, 3, 4}, {1, 9, 3, 4}, {1, 2, 9, 4}, {1, 2, 3, 9}}) {
-            QVERIFY(imageKey("/a.png", other) != key);
+            QVERIFY(keyOf("/", "a.png", other) != key);
         }
     }
 

@@ -1,6 +1,6 @@
-#include "pipeline/work/name_index.h"
+#include "pipeline/labels/name_index.h"
 
-#include "pipeline/work/folded_text.h"
+#include "pipeline/labels/folded_text.h"
 
 namespace oodscope {
 namespace {

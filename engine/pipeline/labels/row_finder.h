@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/work/label_rows.h"
+#include "pipeline/labels/label_rows.h"
 
 #include <unordered_map>
 

@@ -1,8 +1,8 @@
-#include "pipeline/work/row_finder.h"
+#include "pipeline/labels/row_finder.h"
 
 #include "core/image_names.h"
 #include "formats/user_text.h"
-#include "pipeline/work/folded_text.h"
+#include "pipeline/labels/folded_text.h"
 
 #include <limits>
 #include <set>

@@ -1,10 +1,10 @@
-#include "pipeline/work/class_naming.h"
+#include "pipeline/labels/class_naming.h"
 
 #include "core/text.h"
 #include "formats/class_imagenet.h"
 #include "formats/user_text.h"
 #include "pipeline/datasets.h"
-#include "pipeline/work/name_index.h"
+#include "pipeline/labels/name_index.h"
 
 #include <regex>
 

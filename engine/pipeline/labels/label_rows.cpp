@@ -1,6 +1,6 @@
-#include "pipeline/work/label_rows.h"
+#include "pipeline/labels/label_rows.h"
 
-#include "pipeline/work/row_finder.h"
+#include "pipeline/labels/row_finder.h"
 
 #include <format>
 #include <map>

@@ -1,4 +1,4 @@
-#include "pipeline/work/folded_text.h"
+#include "pipeline/labels/folded_text.h"
 
 #include "core/text.h"
 

@@ -1,21 +1,15 @@
-#include "pipeline/work/labels.h"
+#include "pipeline/labels/labels.h"
 
+#include "core/number_text.h"
 #include "pipeline/datasets.h"
-#include "pipeline/work/class_naming.h"
-#include "pipeline/work/name_index.h"
+#include "pipeline/labels/class_naming.h"
+#include "pipeline/labels/name_index.h"
 
-#include <charconv>
 #include <format>
 #include <set>
 
 namespace oodscope {
 namespace {
-
-std::optional<std::size_t> numberIn(const std::string& name) {
-    std::size_t number = 0;
-    const auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), number);
-    return error == std::errc() && end == name.data() + name.size() ? std::optional(number) : std::nullopt;
-}
 
 class Matcher {
 public:
@@ -43,11 +37,11 @@ public:
         const auto unmatched = static_cast<std::size_t>(std::ranges::count(labels.classOfName, noLabel));
         // One number past the last class may mean that they all count from 1, so then none is trusted.
         const auto isClassNumber = [&](const std::string& name) {
-            return numberIn(name).value_or(classCount_) < classCount_;
+            return parsed<std::size_t>(name).value_or(classCount_) < classCount_;
         };
         if (unmatched == set.names.size() && std::ranges::all_of(set.names, isClassNumber)) {
             std::ranges::transform(set.names, labels.classOfName.begin(), [](const std::string& name) {
-                return static_cast<std::int32_t>(*numberIn(name));
+                return static_cast<std::int32_t>(*parsed<std::size_t>(name));
             });
         } else if (unmatched == set.names.size()) {
             labels.notes.push_back(whyUnlabelled(set));

@@ -1,4 +1,4 @@
-#include "pipeline/work/label_offer.h"
+#include "pipeline/labels/label_offer.h"
 
 #include <array>
 #include <map>
