@@ -108,8 +108,11 @@ void exportInBackground(QMainWindow* window, SharedState* state, Export what,
             if (score.isProvisional) {
                 state->warn("In " + shownName(file) + ", Auto is provisional. " + shown(score.note));
             }
-            window->statusBar()->showMessage(
-                "Wrote " + shownName(file) + (partial ? ", with only the images scored so far" : ""), 5000);
+            const char* remark = what == Export::Threshold
+                                     ? " and a .safetensors file beside it. Keep the two together."
+                                 : partial ? ", with only the images scored so far"
+                                           : "";
+            window->statusBar()->showMessage("Wrote " + shownName(file) + remark, 8000);
         }
     });
 }

@@ -1,6 +1,7 @@
 #include "ui/main_window.h"
 
 #include "pipeline/demo_models.h"
+#include "ui/common/tab_order.h"
 #include "ui/common/widgets.h"
 #include "ui/lessons/teaching_menu.h"
 #include "ui/opening/drop_overlay.h"
@@ -47,19 +48,19 @@ bool holdsOwnWork(const SharedState& state) {
 } // namespace
 
 MainWindow::MainWindow()
-    : state_(std::make_unique<SharedState>()), pages_(new QStackedWidget), overlay_(new DropOverlay(this)) {
+    : state_(std::make_unique<SharedState>()), pages_(new QStackedWidget), overlay_(new DropOverlay(this)),
+      banner_(new Banner("banner", "Warnings")) {
     commands_ = installMenus(*this, *state_);
     pages_->addWidget(new WelcomePage(commands_, addTeachingMenu(*this)));
     renewViews();
 
-    auto* banner = new Banner("banner", "Warnings");
     auto* split = new QSplitter(Qt::Vertical);
     split->setChildrenCollapsible(false);
     split->setHandleWidth(8);
     split->addWidget(pages_);
     split->addWidget(new ProblemsPanel(*state_, commands_.problems));
     split->setStretchFactor(0, 1);
-    QVBoxLayout* layout = makeColumn({banner, new OverlapBar(*state_), new RuleBar(*state_),
+    QVBoxLayout* layout = makeColumn({banner_, new OverlapBar(*state_), new RuleBar(*state_),
                                       new TrainingQuestion(*state_), new LabelOfferBar(*state_), split},
                                      8);
     layout->setStretchFactor(split, 1);
@@ -77,7 +78,7 @@ MainWindow::MainWindow()
     resize(QSize(1440, 900).boundedTo(screen()->availableSize() - roomForFrame));
     pages_->currentWidget()->setFocus();
 
-    connect(state_.get(), &SharedState::warned, banner, &Banner::add);
+    connect(state_.get(), &SharedState::warned, banner_, &Banner::add);
     connect(state_.get(), &SharedState::resultsChanged, this, &MainWindow::followSession);
     followSession();
 }
@@ -112,12 +113,12 @@ void MainWindow::setPresenting(bool isPresenting) {
     const QSizeF room = screen()->size();
     const double scale =
         std::clamp(std::min(room.width() / leastRoom.width(), room.height() / leastRoom.height()), 1.1, 3.0);
-    workArea_->setPresenting(isPresenting);
     statusBar()->setVisible(!isPresenting);
     centralWidget()->setContentsMargins(0, 0, 0, isPresenting ? 8 : 0);
     // A view that wants more room than the screen has is squeezed, or the window would grow past it.
     setMinimumSize(isPresenting ? QSize(1, 1) : QSize(0, 0));
     scaleText(*this, isPresenting ? scale : 1);
+    workArea_->setPresenting(isPresenting);
     setWindowState(windowState().setFlag(Qt::WindowFullScreen, isPresenting));
 }
 
@@ -125,6 +126,7 @@ void MainWindow::startAfresh(const std::function<void()>& open) {
     const auto start = [this, open] {
         openAfresh_ = open;
         isStartingAfresh_ = true;
+        banner_->dismiss();
         state_->session().clear();
     };
     if (!holdsOwnWork(*state_)) {
@@ -168,7 +170,11 @@ void MainWindow::followSession() {
     if (isStartingAfresh_) {
         return;
     }
-    pages_->setCurrentIndex(isEmpty(snapshot) ? 0 : 1);
+    if (const int page = isEmpty(snapshot) ? 0 : 1; page != pages_->currentIndex()) {
+        pages_->setCurrentIndex(page);
+        // Qt would pick the list of scores, where a stray letter chooses another.
+        pages_->currentWidget()->setFocus();
+    }
     // A step would otherwise put the demo in the place of what the user has just opened.
     const auto isOwnIdSet = [this](const SetView& set) {
         return set.role == Role::Id && state_->isUsersFolder(set);
@@ -176,6 +182,10 @@ void MainWindow::followSession() {
     if (!demoModelOf(snapshot.model) || std::ranges::any_of(snapshot.sets, isOwnIdSet)) {
         workArea_->endLesson();
     }
+}
+
+bool MainWindow::focusNextPrevChild(bool forwards) {
+    return moveFocusAsLaidOut(*this, forwards);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

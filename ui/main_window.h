@@ -13,6 +13,7 @@ class QStackedWidget;
 
 namespace oodscope {
 
+class Banner;
 class DropOverlay;
 struct Lesson;
 class SharedState;
@@ -35,6 +36,7 @@ public:
     SharedState& state() { return *state_; }
 
 protected:
+    bool focusNextPrevChild(bool forwards) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dragMoveEvent(QDragMoveEvent* event) override;
     void dragLeaveEvent(QDragLeaveEvent* event) override;
@@ -51,6 +53,7 @@ private:
     QStackedWidget* pages_;
     WorkArea* workArea_ = nullptr;
     DropOverlay* overlay_;
+    Banner* banner_;
     std::function<void()> openAfresh_;
     bool isStartingAfresh_ = false;
     bool isPresenting_ = false;

@@ -22,6 +22,7 @@
 #include "ui/sidebar/sets_panel.h"
 #include "ui/threshold/threshold_page.h"
 
+#include <QApplication>
 #include <QMenu>
 #include <QSplitter>
 #include <QStackedWidget>
@@ -48,12 +49,22 @@ QWidget* makeSidebar(SharedState& state, const Commands& commands) {
     panels->setStretch(1, 1);
     QWidget* scrolling = makeScrolling(panels);
     scrolling->setFocusPolicy(Qt::NoFocus);
-    // The parameters stay in sight however many sets there are.
-    QVBoxLayout* side = makeColumn({scrolling, new ScorePanel(state)}, panelGap);
+    QVBoxLayout* side = makeColumn({scrolling}, panelGap);
     side->setStretch(0, 1);
+    auto* parameters = new ScorePanel(state);
+    // Those of a chosen score stay in sight however many sets there are. Auto's leave the room to the sets.
+    const auto place = [=, &state] {
+        if (QVBoxLayout* home = state.snapshot()->chosenScore == 0 ? panels : side;
+            home->indexOf(parameters) < 0) {
+            (home == side ? panels : side)->removeWidget(parameters);
+            home->addWidget(parameters);
+        }
+    };
     auto* sidebar = new QWidget;
     sidebar->setObjectName("sidebar");
     sidebar->setLayout(side);
+    QObject::connect(&state, &SharedState::resultsChanged, sidebar, place);
+    place();
     return sidebar;
 }
 
@@ -67,7 +78,6 @@ WorkArea::WorkArea(SharedState& state, const Commands& commands)
     inspector_->setMinimumWidth(18 * line);
     columns_ = makeSplitter(Qt::Horizontal, {sidebar_, makeCentre(state, commands), inspector_});
     columns_->setStretchFactor(1, 1);
-    columns_->setSizes({18 * line, 40 * line, 20 * line});
     QVBoxLayout* layout = makeColumn({header_, columns_}, panelGap);
     layout->setStretch(1, 1);
     setLayout(layout);
@@ -93,7 +103,7 @@ QWidget* WorkArea::makeCentre(SharedState& state, const Commands& commands) {
                 tabs_->setTabText(tab, action->text());
                 if (hasBoxes_ != (snapshot.boxes != nullptr)) {
                     hasBoxes_ = !hasBoxes_;
-                    if (hasBoxes_) {
+                    if (hasBoxes_ && tabs_->tabData(tabs_->currentIndex()) != "Calibration") {
                         tabs_->setCurrentIndex(tab);
                     }
                     arrange();
@@ -130,7 +140,10 @@ void WorkArea::addTab(QMenu* menu, const QString& name, QWidget* page) {
     // It is this area's, so that it leaves the menu with it.
     auto* action = new QAction(name, this);
     action->setShortcut(QKeySequence(QString("Ctrl+%1").arg(tab + 1)));
-    connect(action, &QAction::triggered, this, [this, name] { showTab(name); });
+    connect(action, &QAction::triggered, this, [this, name] {
+        showTab(name);
+        tabs_->setFocus(Qt::ShortcutFocusReason);
+    });
     menu->addAction(action);
 }
 
@@ -165,6 +178,11 @@ void WorkArea::arrange() {
 void WorkArea::setPresenting(bool isPresenting) {
     isPresenting_ = isPresenting;
     header_->showButtons(!isPresenting);
+    // The size of the text has changed, and the side panels go by it.
+    const int line = QFontMetrics(QApplication::font()).height();
+    QList<int> widths{18 * line, 40 * line, 20 * line};
+    widths.insert(0, columns_->count() - widths.size(), 17 * line); // A lesson's panel.
+    columns_->setSizes(widths);
     arrange();
 }
 

@@ -84,6 +84,8 @@ std::filesystem::path unusedPath(const std::filesystem::path& wanted);
 
 /// The request that takes a stopped training up again.
 TrainingRequest requestIn(const std::filesystem::path& resumeFile);
+/// How far it had come, in whole epochs.
+TrainingStatus statusIn(const std::filesystem::path& resumeFile);
 
 /// A sentence on what the head gives, and one on where it is known to give little. The second may be empty.
 std::string_view summaryOf(HeadKind head);

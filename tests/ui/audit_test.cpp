@@ -87,7 +87,6 @@ private slots:
 
         window.showFinding("label_error");
         QCOMPARE(window.listedPaths(), QStringList{"blue/Misfiled.png"});
-        window.clickTile(0);
         VERIFY_CONTAINS(window.text("imageFindings"), "likely red");
         QCOMPARE(window.text("neighbour0"), "red");
         window.press(Qt::Key_S);
@@ -180,6 +179,23 @@ private slots:
         std::ranges::sort(both);
         QCOMPARE(both.size(), 121);
         QVERIFY(std::ranges::adjacent_find(both) == both.end());
+
+        const auto lassoAll = [&] {
+            const QRect all = map->rect().adjusted(1, 1, -1, -1);
+            QTest::mousePress(map, Qt::LeftButton, {}, all.topLeft());
+            for (const QPoint corner : {all.topRight(), all.bottomRight(), all.bottomLeft()}) {
+                QTest::mouseMove(map, corner);
+            }
+            QTest::mouseRelease(map, Qt::LeftButton, {}, all.bottomLeft());
+            window.rest();
+            return window.listed().size();
+        };
+        QTest::keyClicks(map, "++");
+        window.rest();
+        QVERIFY(lassoAll() < 121);
+        QTest::keyClicks(map, "---");
+        window.rest();
+        QCOMPARE(lassoAll(), 121);
     }
 
     void twoWindowsShareAWorkspaceAndTheDemoLeavesItAlone() {

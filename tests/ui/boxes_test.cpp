@@ -88,6 +88,8 @@ private slots:
         user.find<ComparePage>("comparePage")->compareState().second().open(fixture("detectors/detr"));
         QTRY_COMPARE_WITH_TIMEOUT(user.tableRow("boxMethods", shown(user.snapshot().model->name)).value(1),
                                   fixedText(figures.own->dEce, 3), 20000);
+        QVERIFY(user.tableRow("boxMethods", "Baseline").empty());
+        QVERIFY(!user.tableRow("boxMethods", "A: " + shown(user.snapshot().model->name)).empty());
     }
 
     void aResultsFileNeedsNoModelAndNoImages() {

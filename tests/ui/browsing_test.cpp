@@ -134,9 +134,9 @@ private slots:
         const double h = columns.h[image.index];
         const double g = columns.g[image.index];
         VERIFY_NEAR(numberIn(top.value(0)), h, 1e-3);
-        VERIFY_NEAR(numberIn(top.value(1)), g, 1e-3);
-        VERIFY_NEAR(numberIn(top.value(2)), h / g, 0.006);
-        VERIFY_NEAR(numberIn(top.value(3)), columns.confidence[image.index], 1e-3);
+        VERIFY_NEAR(numberIn(ui_->tableRow("imageFacts", "g").value(0)), g, 1e-3);
+        VERIFY_NEAR(numberIn(top.value(1)), h / g, 0.006);
+        VERIFY_NEAR(numberIn(top.value(2)), columns.confidence[image.index], 1e-3);
         VERIFY_NEAR(numberIn(ui_->tableRow("imageFacts", "Entropy").value(0)), columns.entropy[image.index],
                     1e-3);
         const QStringList active =

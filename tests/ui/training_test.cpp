@@ -135,9 +135,30 @@ private slots:
         ui.trigger("train");
         QCOMPARE(ui.find<QAbstractButton>("startTraining")->text(), "&Resume");
         QCOMPARE(ui.find<QSpinBox>("trainingEpochs")->value(), 5000);
+        QTRY_VERIFY_WITH_TIMEOUT(numberIn(ui.figure("trainingEpoch")) >= epochs, patience);
+        QVERIFY(ui.find<QWidget>("lossCurves")->isVisible());
         ui.click("startTraining");
         QTRY_VERIFY_WITH_TIMEOUT(!ui.figure("trainingEpoch").isEmpty(), patience);
         QVERIFY(numberIn(ui.figure("trainingEpoch")) >= epochs);
+    }
+
+    void calDetrStartsFromTheOpenDetectorAndEndsBesideIt() {
+        TrainingDriver ui;
+        ui.drop({fixture("detectors/detr")});
+        ui.trigger("train");
+        ui.choose("trainingHead", static_cast<int>(HeadKind::CalDetr));
+        QCOMPARE(ui.find<QComboBox>("trainingNetwork")->currentText(), "Start from the open model");
+        VERIFY_CONTAINS(ui.text("trainingHeadline"), "COCO annotations");
+        ui.choosePath("trainingData", fixture("detectors/images"));
+        ui.choosePath("trainingLabels", fixture("detectors/annotations.json"));
+        ui.type("trainingEpochs", "1");
+        ui.type("validationShare", "50");
+        ui.choosePath("trainingOut", *folder_ / "tuned.safetensors");
+        ui.click("startTraining");
+        QTRY_VERIFY_WITH_TIMEOUT(ui.offers("openTrained"), patience);
+        QTest::keyClick(ui.find<QWidget>("openTrained"), Qt::Key_Return);
+        QTRY_VERIFY_WITH_TIMEOUT(!ui.tableRow("boxMethods", "A: tuned").empty(), patience);
+        QVERIFY(ui.find<QWidget>("boxMethods")->isVisible());
     }
 
     void problemsAreSaidAndLeaveNoModel() {

@@ -167,7 +167,6 @@ private:
     }
 
     void showRemarks(const Review& review, std::optional<Finding> current, std::optional<SetId> scope) {
-
         const Finding leading =
             wasChecked(review, Finding::Foreign, scope) ? Finding::Foreign : Finding::LabelError;
         std::vector<std::string> remarks = remarksOn(review, current.value_or(leading), scope);
@@ -180,7 +179,7 @@ private:
         }
         remarks.push_back(current ? "" : remarkOnStrayMarks(review));
         keys_->setText(hasImages ? "K keeps the selected images, D drops them, R relabels them, and S takes "
-                                   "the suggested label."
+                                   "the suggested label. Ctrl+G goes to the grid."
                        : current ? ""
                                  : "Choose a count to see its images.");
         remarks_->setText(shownLines(remarks).trimmed());

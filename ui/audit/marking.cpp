@@ -4,7 +4,9 @@
 #include "ui/state/audit_state.h"
 #include "ui/state/workspace_state.h"
 
+#include <QComboBox>
 #include <QInputDialog>
+#include <QLineEdit>
 
 namespace oodscope {
 namespace {
@@ -106,6 +108,8 @@ void askToRelabel(SharedState& state, QWidget* parent) {
                          }
                      });
     dialog->open();
+    // So that typing replaces the suggestion.
+    dialog->findChild<QComboBox*>()->lineEdit()->selectAll();
 }
 
 QString markText(const Mark& mark) {

@@ -4,18 +4,30 @@
 #include "ui/common/widgets.h"
 #include "ui/common/wording.h"
 #include "ui/state/hints.h"
+#include "ui/threshold/rate_text.h"
 
 #include <QSlider>
 
 namespace oodscope {
 namespace {
 
+/// Precision leaves some boxes out, and would otherwise not agree with the counts.
+QString remarkOnKept(const ShownBoxes& study) {
+    const BoxCounts& counts = study.figures.counts;
+    const std::size_t unjudged = counts.kept - counts.matched - counts.mistaken;
+    return "in " + countText(study.table->images.size(), "image") +
+           (unjudged > 0 && study.table->isLabelled() ? ", " + countText(unjudged) + " not judged"
+                                                      : QString());
+}
+
 class BoxBar : public QFrame {
 public:
     explicit BoxBar(BoxState& state)
         : state_(state), set_(new SetChooser(state.shared(), [&state](SetId set) { state.chooseSet(set); })),
           calibrator_(new QComboBox),
-          kept_(new Figure("boxesKept", "Boxes kept", "Those whose own score reaches the slider’s.")),
+          kept_(new Figure("boxesKept", "Boxes kept",
+                           "Those whose own score reaches the slider’s. One in a crowd, or with no "
+                           "annotations to go by, is not judged.")),
           precision_(new Figure("boxPrecision", "Precision",
                                 "The share of the matched and false boxes that is matched.")),
           recall_(new Figure("boxRecall", "Recall",
@@ -28,9 +40,8 @@ public:
               new Figure("boxAp", "AP",
                          "COCO’s average precision, over all boxes and the IoUs 0.5 to 0.95, with "
                          "its 95 % interval. The sliders do not move it.")),
-          partial_(makeLabel(Look::Caution)) {
+          partial_(makeParagraph(Look::Caution)) {
         setLook(this, Look::Card);
-        partial_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
         introduce(set_, "boxSet", "Set", "The set whose boxes are shown.");
         introduce(calibrator_, "boxCalibrator", "Calibrator",
                   "Turns scores into confidences, without changing which boxes are kept. It is exported with "
@@ -54,8 +65,9 @@ public:
         controls->addWidget(calibrator_);
         QVBoxLayout* rows = makeColumn({}, 4);
         rows->addLayout(controls);
-        rows->addLayout(
-            makeRow({kept_, precision_, recall_, dEce_, averagePrecision_, nullptr, partial_}, 16));
+        QHBoxLayout* figures = makeRow({kept_, precision_, recall_, dEce_, averagePrecision_, nullptr}, 16);
+        figures->addWidget(partial_, 0, Qt::AlignVCenter);
+        rows->addLayout(figures);
         rows->setContentsMargins(10, 6, 10, 6);
         setLayout(rows);
         connect(&state, &BoxState::studied, this, &BoxBar::display);
@@ -96,8 +108,7 @@ private:
         const ShownBoxes* study = state_.study().get();
         const BoxFigures figures = study != nullptr ? study->figures : BoxFigures();
         kept_->display(study != nullptr ? countText(figures.counts.kept) : "…",
-                       study != nullptr ? "in " + countText(study->table->images.size(), "image")
-                                        : QString());
+                       study != nullptr ? remarkOnKept(*study) : QString());
         precision_->display(figures.own ? percentText(figures.own->precision) : QString());
         recall_->display(figures.counts.recall() ? percentText(*figures.counts.recall()) : QString());
         if (const std::optional<BoxReliability>& latest = figures.latest()) {
@@ -110,9 +121,7 @@ private:
         }
         const std::optional<Estimate> ap =
             state_.baseline() ? state_.baseline()->averagePrecision : std::nullopt;
-        averagePrecision_->display(ap ? percentText(ap->value) : QString(),
-                                   ap ? fixedText(100 * ap->low, 1) + " to " + fixedText(100 * ap->high, 1)
-                                      : QString());
+        averagePrecision_->display(ap ? percentText(ap->value) : QString(), ap ? boundsText(*ap) : QString());
         if (study != nullptr) {
             offerSets(*study);
         }

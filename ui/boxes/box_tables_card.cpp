@@ -6,6 +6,7 @@
 #include "ui/common/text_table.h"
 #include "ui/common/view_buttons.h"
 #include "ui/common/wording.h"
+#include "ui/compare/compare_state.h"
 #include "ui/compare/models_bar.h"
 
 #include <QHeaderView>
@@ -43,14 +44,18 @@ QWidget* makeMethods(BoxState& state, CompareState& compare) {
     QLabel* notes = makeParagraph(Look::Caption);
     table->setObjectName("boxMethods");
     notes->setObjectName("boxMethodNotes");
-    QObject::connect(&state, &BoxState::compared, table, [=, &state] {
+    QObject::connect(&state, &BoxState::compared, table, [=, &state, &compare] {
         std::vector<TextTable::Row> rows{{{"Method", "Boxes", "D-ECE", "95 % interval", "Floor", "AP"},
-                                          "All are measured on the boxes that the baseline keeps. The floor "
-                                          "is the D-ECE that a calibrated "
-                                          "detector would show by chance."}};
+                                          "All are measured on the boxes that the first row keeps. The floor "
+                                          "is the D-ECE that a calibrated detector would show by chance."}};
         const BoxComparison* comparison = state.comparison().get();
         for (std::size_t index = 0; comparison != nullptr && index < comparison->methods.size(); ++index) {
             rows.push_back(rowOf(comparison->methods[index], state.settings().calibrator));
+            // Beside the model that it was tuned from, "Baseline" would be read as that other one.
+            if (const auto& boxes = state.shared().snapshot()->boxes;
+                index == 0 && boxes && compare.modelCount() > 1) {
+                rows.back().cells.front() = "A: " + shown(boxes->name);
+            }
         }
         table->setRows(std::move(rows));
         notes->setText(comparison != nullptr ? shownLines(comparison->notes) : "Measuring…");

@@ -56,6 +56,14 @@ ImageBrowser::ImageBrowser(SharedState& state, QAction* asGrid, QAction* asTable
         views_->setCurrentIndex(table ? 1 : 0);
         revealSelection();
     });
+    for (const QAction* action : {asGrid, asTable}) {
+        connect(action, &QAction::triggered, this, [this] {
+            if (view()->isVisible()) {
+                selectFirstIfNone();
+                view()->setFocus(Qt::ShortcutFocusReason);
+            }
+        });
+    }
     connect(table_->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this,
             [this](int column, Qt::SortOrder direction) {
                 setOrder({ImageTableModel::sortKeyOf(column), direction == Qt::DescendingOrder});
@@ -215,11 +223,15 @@ void ImageBrowser::showRows(ImageRows rows) {
         selectAgain(state_.chosenImages());
     }
     shareChoice();
+    const bool isRanked = state_.filter().picked && !state_.filter().picked->ranks.empty();
     if (std::exchange(returnToTop_, false)) {
         view()->verticalScrollBar()->setValue(0);
+        // A review starts at the worst image, and its keys must not mark one from the list before.
+        if (isRanked && isVisible()) {
+            selectFirstIfNone();
+        }
     }
 
-    const bool isRanked = state_.filter().picked && !state_.filter().picked->ranks.empty();
     sortKey_->setItemText(static_cast<int>(SortKey::Score), isRanked ? "By finding" : "By score");
     const bool byScore = order_.key == SortKey::Score && !isRanked;
     const QString first = order_.descending ? ", most familiar first" : ", least familiar first";
@@ -252,6 +264,13 @@ void ImageBrowser::markSelection() {
     selection_->setCurrentIndex(model_->index(row, std::max(0, selection_->currentIndex().column())),
                                 QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
     view()->viewport()->update();
+}
+
+void ImageBrowser::selectFirstIfNone() {
+    if (!selection_->hasSelection() && model_->rowCount() > 0 &&
+        state_.snapshot()->find(model_->imageAt(0).set) != nullptr) {
+        state_.select(model_->imageAt(0));
+    }
 }
 
 void ImageBrowser::revealSelection() {

@@ -39,6 +39,7 @@ private:
     void shareChoice();
     void selectAgain(std::vector<ImageRef> images);
     void markSelection();
+    void selectFirstIfNone();
     void revealSelection();
     QAbstractItemView* view() const;
 

@@ -81,8 +81,11 @@ void CalibrationPage::buildSummary() {
     scrolling->setAccessibleName("Calibration figures");
     summary_->setLayout(makeColumn({temperature_, scrolling}, 0));
     summary_->layout()->setContentsMargins(10, 6, 10, 4);
+    QFont stressed = font();
+    stressed.setBold(true);
     summary_->setFixedWidth(fontMetrics().horizontalAdvance("Class-wise ECE") +
-                            4 * (fontMetrics().horizontalAdvance("0.0000") + 12) + 34);
+                            2 * QFontMetrics(stressed).horizontalAdvance("0.0000") +
+                            2 * fontMetrics().horizontalAdvance("00.00 %") + 76);
 }
 
 void CalibrationPage::refresh() {

@@ -53,7 +53,8 @@ QString countText(std::size_t count, const QString& noun) {
 }
 
 QString percentText(double share, int decimals) {
-    return fixedText(100 * share, decimals) + " %";
+    // k ÷ n and 1 − (n − k) ÷ n differ in their last bit, which would round a tie both ways.
+    return fixedText(std::round(share * 1e12) / 1e10, decimals) + " %";
 }
 
 QString fixedText(double value, int decimals) {

@@ -56,6 +56,11 @@ std::span<const Comparison> ComparisonCache::of(std::size_t score) const {
     if (found == entries_.end() || !snapshot_->scores[score].unavailable.empty()) {
         return {};
     }
+    // Figures from the first few images would pass for those of all that the view says are scored.
+    if (constexpr std::size_t mostGrowth = 3;
+        mostGrowth * found->second.images < comparedCounts(*snapshot_).scored) {
+        return {};
+    }
     return found->second.comparisons;
 }
 

@@ -22,7 +22,7 @@ public:
     void follow(SnapshotPtr snapshot, bool watched);
 
     const Snapshot& snapshot() const { return *snapshot_; }
-    /// Always of the present model and sets, but perhaps of fewer images than are scored by now.
+    /// Always of the present model and sets, and of at least a third of the images that are scored by now.
     std::span<const Comparison> of(std::size_t score) const;
     /// Whether of() dates from before the score's settings or statistics last changed.
     bool isOutdated(std::size_t score) const;

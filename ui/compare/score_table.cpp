@@ -37,8 +37,16 @@ ScoreTable::ScoreTable(CompareState& state)
 }
 
 void ScoreTable::refresh() {
-    if (isVisible()) {
-        scores_->refresh();
+    if (!isVisible()) {
+        return;
+    }
+    scores_->refresh();
+    const std::size_t active = state_.shared().snapshot()->activeScore;
+    for (int row = 0; row < scores_->rowCount() && revealed_ != active; ++row) {
+        if (scores_->rowAt(row).score == active) {
+            scrollTo(scores_->index(row, 0));
+            revealed_ = active;
+        }
     }
 }
 
@@ -99,7 +107,7 @@ void ScoreTable::arrange() {
 
 void ScoreTable::showEvent(QShowEvent* event) {
     LongTable::showEvent(event);
-    scores_->refresh();
+    refresh();
 }
 
 void ScoreTable::resizeEvent(QResizeEvent* event) {

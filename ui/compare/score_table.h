@@ -27,6 +27,7 @@ private:
     CompareState& state_;
     ScoreTableModel* scores_;
     TwoLineHeader* header_;
+    std::size_t revealed_ = 0; ///< The active score, when its row was last scrolled to.
     std::pair<int, Qt::SortOrder> sorting_{-1, Qt::DescendingOrder};
 };
 

@@ -14,7 +14,9 @@ template <typename Visit>
 void forEachDot(const ScatterRequest& request, const ScatterRequest::Layer& layer, const Visit& visit) {
     if (layer.dots) {
         for (const ScatterRequest::Dot& dot : *layer.dots) {
-            visit(dot.index, dot.x, dot.y);
+            if (!request.part || request.part->contains(dot.x, dot.y)) {
+                visit(dot.index, dot.x, dot.y);
+            }
         }
         return;
     }
@@ -70,6 +72,10 @@ ScatterRaster drawScatter(const ScatterRequest& request) {
 
     const QSize pixels = request.size.expandedTo({1, 1}) * request.pixelRatio;
     ScatterRaster raster{QImage(pixels, QImage::Format_ARGB32_Premultiplied), withMargin(hs), withMargin(gs)};
+    if (const std::optional<QRectF>& part = request.part) {
+        raster.h = {part->left(), part->right()};
+        raster.g = {part->top(), part->bottom()};
+    }
     raster.image.fill(Qt::transparent);
     const bool crowded = dots > 5'000;
     for (const auto& layer : request.layers) {

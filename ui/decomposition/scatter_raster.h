@@ -27,6 +27,7 @@ struct ScatterRequest {
     std::vector<Layer> layers;
     QSize size;
     qreal pixelRatio = 1;
+    std::optional<QRectF> part; ///< Of layers that bring their dots, in those units. None is the whole.
 };
 
 struct ScatterRaster {

@@ -99,6 +99,7 @@ QLayout* Header::makeFigures() {
     auroc_ = new Figure("auroc", "AUROC",
                         "The chance that an id image scores above one of these outliers: 50 % is guessing.");
     outliers_ = new SetChooser(state_, [this](SetId set) { state_.chooseOutlierSet(set); });
+    outliers_->setMinimumContentsLength(14);
     introduce(outliers_, "outlierSet", "Outlier set",
               "The outliers that the figures to the right speak of; the hardest set comes up first.");
 
@@ -111,7 +112,8 @@ QLayout* Header::makeFigures() {
 
     hint_ = makeParagraph(Look::Muted);
     hint_->setObjectName("headerHint");
-    partial_ = makeLabel(Look::Caution);
+    // It wraps, or a full row of figures would push the window past a small screen.
+    partial_ = makeParagraph(Look::Caution);
     partial_->setObjectName("partial");
     partial_->setToolTip("These figures come from a fair sample of the images, and may still change.");
 

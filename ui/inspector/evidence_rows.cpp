@@ -1,7 +1,9 @@
 #include "ui/inspector/evidence_rows.h"
 
+#include "core/head_study.h"
 #include "ui/common/wording.h"
 #include "ui/decomposition/head_wording.h"
+#include "ui/state/readings.h"
 
 namespace oodscope {
 namespace {
@@ -62,6 +64,10 @@ std::vector<TextTable::Row> factRows(const Snapshot& snapshot, ImageRef image) {
     }
     rows.push_back({{"Entropy", numberText(set.columns->entropy[image.index]) + " nats"},
                     "How spread out the probabilities are: 0 when the model is certain."});
+    if (hasDecomposition(snapshot) && headReadingOf(snapshot) == HeadReading::Quotient) {
+        rows.push_back({{factorName(snapshot, "g"), numberText(set.columns->g[image.index])},
+                        "It divides the h of every class, and so acts as a temperature."});
+    }
     return rows;
 }
 
@@ -78,14 +84,14 @@ std::vector<TextTable::Row> classRows(const Snapshot& snapshot, const Inspection
                                     ? "A class’s logit is its h divided by the image’s g, which acts as "
                                       "a temperature; p is the softmax of the logits."
                                     : "p is the softmax of the logits.";
-    std::vector<TextTable::Row> rows{{showsQuotient ? QStringList{"Class", "h", "÷ g", "= logit", "p"}
-                                                    : QStringList{"Class", "logit", "p"},
-                                      explanation}};
+    std::vector<TextTable::Row> rows{
+        {showsQuotient ? QStringList{"Class", "h", "h ÷ g", "p"} : QStringList{"Class", "logit", "p"},
+         explanation}};
     for (const ClassEvidence& evidence : inspection.topClasses) {
         const QString name = classText(snapshot, evidence.classIndex);
         QStringList cells{name};
         if (showsQuotient && evidence.h) {
-            cells << fixedText(*evidence.h, 3) << numberText(*inspection.g);
+            cells << fixedText(*evidence.h, 3);
         }
         cells << fixedText(evidence.logit, 2) << probabilityCell(evidence.probability);
         rows.push_back({cells, name + ": p = " + confidenceText(evidence.probability), rows.size() == 1});

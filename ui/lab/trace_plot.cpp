@@ -215,11 +215,14 @@ void TracePlot::drawClasses(QPainter& painter, const LabRunner::Trace& traced, s
         const bool isFlagged = verdict == Verdict::Flagged;
         painter.fillRect(box, isFlagged ? faded(colours().flagged, 0.18F) : colours().hover);
         const QString text = isFlagged ? "▲ " + name : name;
-        if (box.width() > 2 * bandHeight()) {
-            painter.setPen(isFlagged ? colours().flagged : colours().text);
-            painter.drawText(
-                box, Qt::AlignCenter,
-                painter.fontMetrics().elidedText(text, Qt::ElideRight, static_cast<int>(box.width())));
+        painter.setPen(isFlagged ? colours().flagged : colours().text);
+        // A name cut down to a letter or two says nothing.
+        if (box.width() >=
+            std::min<double>(painter.fontMetrics().horizontalAdvance(text), 5 * bandHeight())) {
+            painter.drawText(box, Qt::AlignCenter,
+                             painter.fontMetrics().elidedText(text, Qt::ElideRight, qCeil(box.width()) + 1));
+        } else if (isFlagged && box.width() > bandHeight()) {
+            painter.drawText(box, Qt::AlignCenter, "▲");
         }
         left = right;
     }

@@ -74,7 +74,7 @@ void describeClasses(MapDrawing& drawing, const MapRequest& request, const std::
 } // namespace
 
 MapDrawing drawMap(const MapRequest& request) {
-    MapDrawing drawing{.dots = {request.snapshot, {}, request.size, request.pixelRatio}};
+    MapDrawing drawing{.dots = {request.snapshot, {}, request.size, request.pixelRatio, request.part}};
     std::vector<const SetView*> sets;
     for (const SetView& set : request.snapshot->sets) {
         sets.push_back(&set);

@@ -21,6 +21,7 @@ struct MapRequest {
     bool isDark = false;
     QSize size;
     qreal pixelRatio = 1;
+    std::optional<QRectF> part; ///< What is zoomed in on.
 };
 
 struct MapDrawing {

@@ -18,8 +18,8 @@ public:
     MapPlot(SharedState& state, Legend& key)
         : Plot(state, "map", "Map of the features",
                "A dot for each image; those that the model finds alike lie together. Draw around dots to see "
-               "their "
-               "images, or click one. Arrow keys move a rectangle."),
+               "their images, or click one. Arrow keys move a rectangle. The wheel, + and − zoom, and 0 "
+               "shows all."),
           legend_(key), drawing_([this](MapDrawing drawn) { adopt(std::move(drawn)); }),
           picking_([this](PickedImages picked) {
               ImageFilter filter = this->state().filterWithoutPick();
@@ -40,6 +40,9 @@ public:
 
     void present(const std::shared_ptr<const Audit>& audit, MapColouring colouring) {
         const bool isOtherAudit = std::exchange(audit_, audit) != audit;
+        if (isOtherAudit) {
+            part_.reset();
+        }
         if (std::exchange(colouring_, colouring) != colouring || isOtherAudit) {
             invalidate();
         }
@@ -51,10 +54,15 @@ private:
             return;
         }
         replot(); // Lays out the area, which gives the raster its size.
-        MapRequest request{state().snapshot(),   audit_,
-                           colouring_,           {},
-                           state().filter().set, colours().surface.lightness() < 128,
-                           axisRect()->size(),   pixelRatio()};
+        MapRequest request{state().snapshot(),
+                           audit_,
+                           colouring_,
+                           {},
+                           state().filter().set,
+                           colours().surface.lightness() < 128,
+                           axisRect()->size(),
+                           pixelRatio(),
+                           part_};
         for (const SetView& set : snapshot().sets) {
             request.setColours[set.id] = state().colourOf(set.id);
         }
@@ -70,12 +78,56 @@ private:
         legend_.setEntries(drawn_.legend);
         xAxis->setRange(drawn_.raster.h.low, drawn_.raster.h.high);
         yAxis->setRange(drawn_.raster.g.low, drawn_.raster.g.high);
+        if (!drawn_.dots.part) {
+            whole_ = {xAxis->range().lower, yAxis->range().lower, xAxis->range().size(),
+                      yAxis->range().size()};
+        }
         replot();
+    }
+
+    void showPart(QRectF part) {
+        part.moveLeft(std::max(whole_.left(), std::min(part.left(), whole_.right() - part.width())));
+        part.moveTop(std::max(whole_.top(), std::min(part.top(), whole_.bottom() - part.height())));
+        part_ = part.width() < 0.999 * whole_.width() ? std::optional(part) : std::nullopt;
+        invalidate();
+    }
+
+    /// `fixed` stays where it is on screen.
+    void zoom(double factor, QPointF fixed) {
+        constexpr double mostZoom = 64;
+        if (const QRectF part = part_.value_or(whole_); !part.isEmpty()) {
+            factor = std::min(factor, mostZoom * part.width() / whole_.width());
+            showPart({fixed + (part.topLeft() - fixed) / factor, part.size() / factor});
+        }
+    }
+
+    QPointF keyboardPlace() const {
+        const QRectF part = part_.value_or(whole_);
+        const QPointF picked = lasso_.boundingRect().center();
+        return !lasso_.isEmpty() && part.contains(picked) ? picked : part.center();
+    }
+
+    void wheelEvent(QWheelEvent* event) override {
+        zoom(std::pow(1.25, event->angleDelta().y() / 120.0), placeAt(event->position()));
+    }
+
+    void keyPressEvent(QKeyEvent* event) override {
+        if (const int key = event->key();
+            key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus) {
+            zoom(key == Qt::Key_Minus ? 0.5 : 2, keyboardPlace());
+        } else if (key == Qt::Key_0) {
+            showPart(whole_);
+        } else {
+            Plot::keyPressEvent(event);
+        }
     }
 
     void drawData(QPainter& painter) override {
         painter.drawImage(area(), drawn_.raster.image);
         for (const auto& [name, foot] : drawn_.names) {
+            if (drawn_.dots.part && !drawn_.dots.part->contains(foot)) {
+                continue;
+            }
             const QSizeF size = painter.fontMetrics().size(0, name) + QSize(10, 4);
             drawTag(painter, pixelOf(foot.x(), foot.y()) - QPointF(size.width() / 2, size.height() + 2), name,
                     colours().text, faded(colours().surface, 0.75F));
@@ -123,14 +175,15 @@ private:
     }
 
     void step(QPoint direction, Qt::KeyboardModifiers /*modifiers*/) override {
-        const QCPRange across = xAxis->range();
-        const QCPRange up = yAxis->range();
-        QRectF box(0, 0, across.size() / 5, up.size() / 5);
-        const QPointF from =
-            lasso_.isEmpty() ? QPointF(across.center(), up.center()) : lasso_.boundingRect().center();
-        box.moveCenter({std::clamp(from.x() + direction.x() * box.width() / 2, across.lower, across.upper),
-                        std::clamp(from.y() + direction.y() * box.height() / 2, up.lower, up.upper)});
+        QRectF box({}, part_.value_or(whole_).size() / 5);
+        const QPointF move(direction.x() * box.width() / 2, direction.y() * box.height() / 2);
+        const QPointF to = keyboardPlace() + move;
+        box.moveCenter({std::clamp(to.x(), whole_.left(), whole_.right()),
+                        std::clamp(to.y(), whole_.top(), whole_.bottom())});
         lasso_ = box;
+        if (part_ && !part_->contains(box)) {
+            showPart(part_->translated(move));
+        }
         pick();
     }
 
@@ -142,7 +195,10 @@ private:
     std::shared_ptr<const Audit> audit_;
     MapColouring colouring_ = MapColouring::Set;
     MapDrawing drawn_;
-    QPolygonF lasso_; ///< In the map's own units.
+    // These three are in the map's own units.
+    QRectF whole_;
+    std::optional<QRectF> part_;
+    QPolygonF lasso_;
     bool isDrawing_ = false;
     std::shared_ptr<const PickedImages> picked_;
     LatestJob<MapDrawing> drawing_;

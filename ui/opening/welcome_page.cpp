@@ -15,6 +15,7 @@ namespace {
 QPushButton* makeWayIn(Look look, const QString& text) {
     auto* button = new QPushButton(text);
     setLook(button, look);
+    button->setAutoDefault(true); // Enter presses it too.
     return button;
 }
 

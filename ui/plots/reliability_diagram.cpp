@@ -8,9 +8,13 @@
 namespace oodscope {
 namespace {
 
-constexpr int countsGap = 7;
 constexpr float barOpacity = 0.55F;
 constexpr float gapOpacity = 0.3F;
+
+/// Over the bars, and clear of the top tick's label.
+int countsGap() {
+    return QFontMetrics(captionFont()).height() / 2 + 1;
+}
 
 double logOddsOf(double probability) {
     return std::log(probability) - std::log1p(-probability);
@@ -81,7 +85,7 @@ void ReliabilityDiagram::layOutEqualWidth() {
               : pitch > metrics.capHeight() ? Counts::Upright
                                             : Counts::Hidden;
     const int strip = counts_ == Counts::Upright ? widest : counts_ == Counts::Level ? metrics.height() : 0;
-    axisRect()->setMinimumMargins({0, strip + countsGap + 2, 22, 0});
+    axisRect()->setMinimumMargins({0, strip + countsGap() + 2, 22, 0});
 }
 
 void ReliabilityDiagram::layOutEqualCount() {
@@ -118,7 +122,7 @@ void ReliabilityDiagram::drawData(QPainter& painter) {
     painter.setPen(QPen(colours().muted, 1, Qt::DashLine));
     painter.drawPolyline(ideal);
     if (counts_ != Counts::Hidden) {
-        painter.drawText(QRectF(0, 0, area().left() - 6, area().top() - countsGap),
+        painter.drawText(QRectF(0, 0, area().left() - 6, area().top() - countsGap()),
                          Qt::AlignRight | Qt::AlignBottom, content().heading);
     }
     if (!content().before.empty()) {
@@ -149,7 +153,7 @@ void ReliabilityDiagram::drawBin(QPainter& painter, const ReliabilityBin& bin,
 
 void ReliabilityDiagram::drawCount(QPainter& painter, const ReliabilityBin& bin) const {
     painter.save();
-    painter.translate(xAxis->coordToPixel((bin.low + bin.high) / 2), area().top() - countsGap);
+    painter.translate(xAxis->coordToPixel((bin.low + bin.high) / 2), area().top() - countsGap());
     const bool upright = counts_ == Counts::Upright;
     painter.rotate(upright ? -90 : 0);
     const int alignment = upright ? Qt::AlignLeft | Qt::AlignVCenter : Qt::AlignHCenter | Qt::AlignBottom;

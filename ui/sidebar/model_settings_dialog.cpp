@@ -10,6 +10,7 @@
 #include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QSpinBox>
+#include <QStandardItemModel>
 
 #include <cmath>
 
@@ -101,9 +102,12 @@ ModelSettingsDialog::ModelSettingsDialog(SharedState& state, QWidget* parent)
     precision_->setToolTip(
         "int8 and bf16 are first held against fp32 on a sample of your images, never on outliers.");
 
-    const auto enableDependants = [this] {
+    const auto enableDependants = [this, isOnCpu = state.snapshot()->model->device == "CPU"] {
         crop_->setEnabled(cutsCentre(static_cast<Resize>(resize_->currentIndex())));
         gpu_->setEnabled(device_->currentIndex() == device_->count() - 1);
+        static_cast<QStandardItemModel*>(precision_->model())
+            ->item(static_cast<int>(NumberFormat::Bf16))
+            ->setEnabled(device_->currentIndex() == 0 ? !isOnCpu : device_->currentText() != "CPU");
     };
     connect(resize_, &QComboBox::currentIndexChanged, this, enableDependants);
     connect(device_, &QComboBox::currentIndexChanged, this, enableDependants);

@@ -57,7 +57,7 @@ GoalBar::GoalBar(SharedState& state)
     // Their own hints leave so much room that the widest goal would push the panels beside it apart.
     for (QDoubleSpinBox* box : {share_, error_, outlierRate_, cost_}) {
         const QString widest = box->prefix() + box->textFromValue(box->maximum()) + box->suffix();
-        box->setFixedWidth(fontMetrics().horizontalAdvance(widest) + 32);
+        box->setFixedWidth(fontMetrics().horizontalAdvance(widest) + 2 * fontMetrics().height() + 2);
     }
     setLayout(makeRow({makeLabel(Look::Muted, "Goal"), kind_, share_, error_, outlierRate_, cost_}));
 

@@ -114,7 +114,7 @@ void ScoreHistogram::drawThreshold(QPainter& painter, double threshold) {
         }
     };
     drawSide({0, 0, tag.left() - 6, height}, Qt::AlignRight, "← flagged", scheme.flagged);
-    drawSide({tag.right() + 6, 0, width() - tag.right() - 6, height}, Qt::AlignLeft, "accepted →",
+    drawSide({tag.right() + 6, 0, area().right() - tag.right() - 10, height}, Qt::AlignLeft, "accepted →",
              scheme.accepted);
 }
 

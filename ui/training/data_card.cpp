@@ -15,15 +15,17 @@ DataCard::DataCard(RequestDraft& shared)
           classes_ = std::move(classes);
           showClasses();
       }) {
-    addPath({"trainingData", "Folder", "A folder with a sub-folder of images for each class."}, "None yet",
-            &TrainingRequest::data, [this] {
-                askForFolder(this, "Choose a folder of classes", [this](const std::filesystem::path& folder) {
-                    draft().edit([&](TrainingRequest& request) {
-                        request.data = folder;
-                        request.unknown.clear();
-                        request.validation.clear();
-                    });
-                });
+    addPath({"trainingData", "Folder",
+             "A folder with a sub-folder of images for each class, or for Cal-DETR one of photos."},
+            "None yet", &TrainingRequest::data, [this] {
+                askForFolder(this, "Choose the images to train on",
+                             [this](const std::filesystem::path& folder) {
+                                 draft().edit([&](TrainingRequest& request) {
+                                     request.data = folder;
+                                     request.unknown.clear();
+                                     request.validation.clear();
+                                 });
+                             });
             });
 
     const auto isForBoxes = [](const TrainingRequest& request) {

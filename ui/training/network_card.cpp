@@ -57,17 +57,24 @@ void startFrom(TrainingRequest& request, std::string_view architecture, const fs
     }
 }
 
+void startFromOpen(TrainingRequest& request, const ModelInfo& open) {
+    // A guess stays one, so that the forecast says so.
+    const bool isGuess = open.preprocessingOrigin == PreprocessingOrigin::Guessed;
+    startFrom(request, {}, open.path,
+              isGuess ? PreprocessingChoices() : PreprocessingChoices::allOf(open.preprocessing));
+}
+
 } // namespace
 
 NetworkCard::NetworkCard(RequestDraft& shared, const SharedState& state)
     : RequestEditor(shared, "networkCard", "Model") {
     shared.completeWith([this](TrainingRequest& request) { nameFiles(request); });
-    addHead();
+    addHead(state);
     addNetwork(state);
     addOutput();
 }
 
-void NetworkCard::addHead() {
+void NetworkCard::addHead(const SharedState& state) {
     QStringList heads;
     for (std::size_t head = 0; head < headNames.size(); ++head) {
         const QString title = shown(titleOf(static_cast<HeadKind>(head)));
@@ -75,8 +82,14 @@ void NetworkCard::addHead() {
     }
     addChoice({"trainingHead", "Head", "The last layer, and the loss that it is trained with."}, heads,
               {[](const TrainingRequest& request) { return static_cast<int>(request.recipe.head); },
-               [](TrainingRequest& request, int head) {
+               [&state](TrainingRequest& request, int head) {
                    adoptUsualRecipe(request, static_cast<HeadKind>(head), request.origin());
+                   // Cal-DETR cannot start from scratch.
+                   if (const Snapshot& open = *state.snapshot(); request.recipe.head == HeadKind::CalDetr &&
+                                                                 request.origin() == Origin::Scratch &&
+                                                                 open.model && open.boxes) {
+                       startFromOpen(request, *open.model);
+                   }
                }});
     QLabel* summary = makeParagraph(Look::Caption);
     addRow({}, summary);
@@ -108,10 +121,7 @@ void NetworkCard::addNetwork(const SharedState& state) {
         } else if (choice == fileChoice) {
             chooseFile();
         } else if (open) {
-            // A guess stays one, so that the forecast says so.
-            const bool isGuess = open->preprocessingOrigin == PreprocessingOrigin::Guessed;
-            startFrom(request, {}, open->path,
-                      isGuess ? PreprocessingChoices() : PreprocessingChoices::allOf(open->preprocessing));
+            startFromOpen(request, *open);
         }
     };
     QStringList networks;

@@ -17,7 +17,7 @@ public:
     void forgetNames() { isNameChosen_ = false; }
 
 private:
-    void addHead();
+    void addHead(const SharedState& state);
     void addNetwork(const SharedState& state);
     void addOutput();
     /// Names files that do not exist, unless the user has chosen the name.

@@ -91,9 +91,10 @@ void ProgressPanel::showForecast(const std::optional<TrainingForecast>& forecast
     showStatus({}, {});
 }
 
-void ProgressPanel::showResumable() {
+void ProgressPanel::showResumable(const TrainingStatus& status, const std::filesystem::path& out) {
     headline_->setText("A stopped training is ready to go on");
     forecast_->display({});
+    showStatus(status, shownName(out));
 }
 
 void ProgressPanel::showRun(const TrainingRun::State& run) {

@@ -24,7 +24,7 @@ public:
     void showForecast(const std::optional<TrainingForecast>& forecast, const QString& message,
                       bool isProblem);
     /// After showForecast(), whose time is that of a whole training.
-    void showResumable();
+    void showResumable(const TrainingStatus& status, const std::filesystem::path& out);
     void showRun(const TrainingRun::State& run);
 
 private:

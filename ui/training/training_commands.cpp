@@ -11,13 +11,13 @@
 namespace oodscope {
 namespace {
 
-void showCompare(QMainWindow& window, const std::filesystem::path& first, ModelRequest second) {
+void showCompare(QMainWindow& window, const TrainingRequest& first, ModelRequest second) {
     dynamic_cast<ComparePage&>(*window.findChild<QWidget*>("comparePage"))
         .compareState()
-        .compareOnceOpen(first, std::move(second));
+        .compareOnceOpen(first.out, std::move(second));
     for (QWidget* widget : window.findChildren<QWidget*>()) {
         if (auto* area = dynamic_cast<WorkArea*>(widget)) {
-            area->showTab("Compare");
+            area->showTab(first.recipe.head == HeadKind::CalDetr ? "Calibration" : "Compare");
         }
     }
 }
@@ -30,7 +30,7 @@ void openTrained(QMainWindow& window, SharedState& state, const TrainingRun::Sta
         state.session().openModel({.path = request.out, .device = request.device});
     }
     if (!run.result.baseline.empty()) {
-        showCompare(window, request.out,
+        showCompare(window, request,
                     {run.result.baseline, request.preprocessing, request.classesFile, request.device});
     }
     window.raise();

@@ -1,5 +1,6 @@
 #include "ui/training/training_window.h"
 
+#include "ui/common/tab_order.h"
 #include "ui/common/user_settings.h"
 #include "ui/common/widgets.h"
 #include "ui/common/wording.h"
@@ -40,8 +41,8 @@ TrainingWindow::TrainingWindow(SharedState& state, const Opener& open, QWidget* 
               followRequest();
           } else {
               panel_->showForecast(answer.forecast, answer.problem, !answer.forecast);
-              if (answer.forecast && isThere(resumeFileOf(draft_.request().out))) {
-                  panel_->showResumable();
+              if (answer.stopped) {
+                  panel_->showResumable(*answer.stopped, draft_.request().out);
               }
           }
       }) {
@@ -93,6 +94,7 @@ QLayout* TrainingWindow::makeButtons(const Opener& open) {
         auto* button = new QPushButton(text);
         introduce(button, objectName, {}, explanation);
         setLook(button, Look::Roomy);
+        button->setAutoDefault(true); // Enter presses it too.
         connect(button, &QPushButton::clicked, this, act);
         return button;
     };
@@ -147,7 +149,9 @@ void TrainingWindow::followRequest() {
     const bool hasData = !draft_.request().data.empty();
     panel_->showForecast(std::nullopt,
                          hasData ? "Timing a few steps…"
-                                 : "Choose a folder that has a sub-folder of images for each class.",
+                         : draft_.request().recipe.head == HeadKind::CalDetr
+                             ? "Choose a folder of photos, and their COCO annotations."
+                             : "Choose a folder that has a sub-folder of images for each class.",
                          false);
     if (hasData) {
         pause_.start();
@@ -162,11 +166,18 @@ void TrainingWindow::forecast() {
     }
     asking_.supersede([request = draft_.request(), stop = forecastStop_.get_token()] {
         try {
-            return Answer{.forecast = forecastTraining(request, stop)};
+            const fs::path resumeFile = resumeFileOf(request.out);
+            return Answer{.forecast = forecastTraining(request, stop),
+                          .stopped =
+                              isThere(resumeFile) ? std::optional(statusIn(resumeFile)) : std::nullopt};
         } catch (const std::exception& error) {
             return Answer{.problem = shown(error.what())};
         }
     });
+}
+
+bool TrainingWindow::focusNextPrevChild(bool forwards) {
+    return moveFocusAsLaidOut(*this, forwards);
 }
 
 void TrainingWindow::showEvent(QShowEvent* /*event*/) {

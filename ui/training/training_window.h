@@ -29,11 +29,13 @@ public:
     void takeUp(const std::filesystem::path& resumeFile);
 
 protected:
+    bool focusNextPrevChild(bool forwards) override;
     void showEvent(QShowEvent* event) override;
 
 private:
     struct Answer {
         std::optional<TrainingForecast> forecast;
+        std::optional<TrainingStatus> stopped;
         std::optional<TrainingRequest> request;
         QString problem;
     };

@@ -55,4 +55,18 @@ TrainingRequest requestIn(const std::filesystem::path& resumeFile) {
     return request;
 }
 
+TrainingStatus statusIn(const std::filesystem::path& resumeFile) {
+    const UnfinishedTraining stopped = readResumeFile(resumeFile).record;
+    const Recipe& recipe = stopped.request.recipe;
+    const bool hasBaseline = !stopped.request.baseline.empty();
+    TrainingStatus status{.epochs = recipe.epochs};
+    status.models.reserve(stopped.models.size());
+    for (const TrainingProgress& progress : stopped.models) {
+        const HeadKind head = hasBaseline && status.models.empty() ? baselineOf(recipe).head : recipe.head;
+        status.models.push_back({head, {.epochs = progress.epochs}});
+        status.done += static_cast<double>(progress.epochs.size()) / recipe.epochs / (hasBaseline ? 2 : 1);
+    }
+    return status;
+}
+
 } // namespace oodscope
