@@ -138,7 +138,7 @@ private slots:
         const std::size_t done = ui.listed().size();
         QVERIFY(atPause < done && done < total);
         VERIFY_CONTAINS(ui.text("activity"), "Cancelled");
-        VERIFY_CONTAINS(ui.text("partial"), QString("Partial: %1 of").arg(done));
+        VERIFY_CONTAINS(ui.text("partial"), QString("Partial: %1\nof").arg(done));
         const SetView& id = ui.set(Role::Id);
         std::size_t kept = 0;
         for (const ImageRef image : ui.listed()) {

@@ -38,10 +38,12 @@ private slots:
         ui.state().aimFor(LeastCost{});
         ui.settle();
         auto* partial = ui.find<QLabel>("partial");
-        partial->setText("Partial: 1,000,000 of 1,200,000 images");
+        const int height = partial->parentWidget()->height();
+        partial->setText("Partial: 1,000,000\nof 1,200,000 images");
         partial->show();
         ui.settle();
         QCOMPARE(ui.window().width(), 1280);
+        QCOMPARE(partial->parentWidget()->height(), height);
     }
 
     void aResetClearsTheWarnings() {

@@ -40,8 +40,9 @@ public:
               new Figure("boxAp", "AP",
                          "COCO’s average precision, over all boxes and the IoUs 0.5 to 0.95, with "
                          "its 95 % interval. The sliders do not move it.")),
-          partial_(makeParagraph(Look::Caution)) {
+          partial_(makeLabel(Look::Caution)) {
         setLook(this, Look::Card);
+        partial_->setMinimumWidth(1);
         introduce(set_, "boxSet", "Set", "The set whose boxes are shown.");
         introduce(calibrator_, "boxCalibrator", "Calibrator",
                   "Turns scores into confidences, without changing which boxes are kept. It is exported with "
@@ -138,7 +139,8 @@ private:
         }
         set_->offer(sets, current);
         set_->setVisible(current != nullptr);
-        showText(partial_, current != nullptr ? partialMark(current->counts) : QString());
+        showText(partial_,
+                 current != nullptr ? partialMark(current->counts).replace(" of ", "\nof ") : QString());
     }
 
     BoxState& state_;

@@ -112,8 +112,9 @@ QLayout* Header::makeFigures() {
 
     hint_ = makeParagraph(Look::Muted);
     hint_->setObjectName("headerHint");
-    // It wraps, or a full row of figures would push the window past a small screen.
-    partial_ = makeParagraph(Look::Caution);
+    partial_ = makeLabel(Look::Caution);
+    // It gives way, or a full row of figures would push the window past a small screen.
+    partial_->setMinimumWidth(1);
     partial_->setObjectName("partial");
     partial_->setToolTip("These figures come from a fair sample of the images, and may still change.");
 
@@ -130,7 +131,7 @@ void Header::showStanding() {
     const ScoreStanding standing = standingOf(snapshot);
     showText(standing_, standing.mark);
     standing_->setToolTip(plainToolTip(standing.explanation));
-    showText(partial_, partialMark(totalCounts(snapshot)));
+    showText(partial_, partialMark(totalCounts(snapshot)).replace(" of ", "\nof "));
 }
 
 void Header::showThreshold() {
