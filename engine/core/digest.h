@@ -12,10 +12,6 @@ struct Digest {
     std::uint64_t low = 0;
 
     auto operator<=>(const Digest&) const = default;
-
-    struct Hasher {
-        std::size_t operator()(const Digest& digest) const { return digest.low; }
-    };
 };
 
 } // namespace oodscope
