@@ -1,6 +1,7 @@
 #include "app/cli/box_tables.h"
 
 #include "app/cli/table.h"
+#include "core/few_images.h"
 
 #include <format>
 
@@ -8,6 +9,9 @@ namespace oodscope {
 namespace {
 
 std::string withInterval(const std::optional<Estimate>& estimate) {
+    if (estimate && !hasInterval(*estimate)) {
+        return fourPlaces(estimate->value);
+    }
     return estimate ? std::format("{:.4f} [{:.3f}, {:.3f}]", estimate->value, estimate->low, estimate->high)
                     : "-";
 }

@@ -1,6 +1,7 @@
 #include "metrics/image_bootstrap.h"
 
 #include "core/error.h"
+#include "core/few_images.h"
 
 #include <algorithm>
 #include <random>
@@ -8,12 +9,15 @@
 
 namespace oodscope {
 
-std::optional<Estimate> bootstrapImages(std::size_t images, const ResampledFigure& figure,
-                                        const std::stop_token& stop) {
+std::optional<Estimate> bootstrapImages(std::size_t images, std::size_t imagesThatCount,
+                                        const ResampledFigure& figure, const std::stop_token& stop) {
     std::vector<std::uint32_t> repeats(images, 1);
     const std::optional<double> whole = figure(repeats);
     if (!whole) {
         return std::nullopt;
+    }
+    if (imagesThatCount < fewestImagesForAnInterval) {
+        return withoutInterval(*whole);
     }
     constexpr int resamples = 400;
     std::mt19937_64 random(images);

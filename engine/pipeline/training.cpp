@@ -120,7 +120,7 @@ private:
     void announce(bool resumes) const {
         TrainingPlan plan = task_->plan();
         if (resumes) {
-            plan.notes.push_back("It goes on from " + resumeFile_.filename().string() + ".");
+            plan.notes.push_back("Resumed from " + resumeFile_.filename().string() + ".");
         }
         for (const fs::path& file : {request_.out, request_.baseline}) {
             if (fs::exists(file)) {

@@ -1,5 +1,6 @@
 #include "store/box_figures_json.h"
 
+#include "core/few_images.h"
 #include "formats/box_json.h"
 #include "formats/result_json.h"
 #include "store/exports.h"
@@ -9,7 +10,7 @@ namespace {
 
 void putEstimate(OrderedJson& json, const std::string& key, const std::optional<Estimate>& estimate) {
     json[key] = estimate ? OrderedJson(estimate->value) : OrderedJson();
-    json[key + "_interval"] = estimate ? intervalOf(*estimate) : OrderedJson();
+    json[key + "_interval"] = estimate && hasInterval(*estimate) ? intervalOf(*estimate) : OrderedJson();
 }
 
 OrderedJson describeReliability(const std::optional<BoxReliability>& reliability, bool withBins) {

@@ -1,5 +1,6 @@
 #include "ui/boxes/box_tables_card.h"
 
+#include "core/few_images.h"
 #include "ui/common/card.h"
 #include "ui/common/cell_model.h"
 #include "ui/common/long_table.h"
@@ -18,20 +19,25 @@ const QString none = "–";
 
 TextTable::Row rowOf(const BoxMethod& method, CalibratorKind chosen) {
     const auto range = [](const std::optional<Estimate>& estimate, double scale, int decimals) {
-        return estimate ? fixedText(scale * estimate->low, decimals) + " to " +
-                              fixedText(scale * estimate->high, decimals)
-                        : none;
+        return estimate && hasInterval(*estimate) ? fixedText(scale * estimate->low, decimals) + " to " +
+                                                        fixedText(scale * estimate->high, decimals)
+                                                  : none;
     };
     const std::optional<Estimate>& ap = method.averagePrecision;
-    QString explanation =
-        QString("AP is within %1 %. Cutting at this confidence would keep %2 boxes%3.")
-            .arg(range(ap, 100, 1), countText(method.ownBoxes),
-                 method.ownDEce ? ", with a D-ECE of " + fixedText(*method.ownDEce, 3) : QString());
+    QString explanation;
     if (method.change) {
-        explanation = QString("On the same boxes, D-ECE changes by %1 (%2). ")
-                          .arg(fixedText(method.change->value, 3), range(method.change, 1, 3)) +
-                      explanation;
+        explanation =
+            QString("On the same boxes, D-ECE changes by %1%2. ")
+                .arg(fixedText(method.change->value, 3),
+                     hasInterval(*method.change) ? " (" + range(method.change, 1, 3) + ")" : QString());
     }
+    if (ap && hasInterval(*ap)) {
+        explanation += QString("AP is within %1 %. ").arg(range(ap, 100, 1));
+    }
+    explanation +=
+        QString("Cutting at this confidence would keep %1 boxes%2.")
+            .arg(countText(method.ownBoxes),
+                 method.ownDEce ? ", with a D-ECE of " + fixedText(*method.ownDEce, 3) : QString());
     return {{shown(method.title), countText(method.boxes),
              method.dEce ? fixedText(method.dEce->value, 3) : none, range(method.dEce, 1, 3),
              method.dEce ? fixedText(method.noiseFloor, 3) : none, ap ? percentText(ap->value) : none},
@@ -51,7 +57,7 @@ QWidget* makeMethods(BoxState& state, CompareState& compare) {
         const BoxComparison* comparison = state.comparison().get();
         for (std::size_t index = 0; comparison != nullptr && index < comparison->methods.size(); ++index) {
             rows.push_back(rowOf(comparison->methods[index], state.settings().calibrator));
-            // Beside the model that it was tuned from, "Baseline" would be read as that other one.
+            // As in the bar of models below.
             if (const auto& boxes = state.shared().snapshot()->boxes;
                 index == 0 && boxes && compare.modelCount() > 1) {
                 rows.back().cells.front() = "A: " + shown(boxes->name);

@@ -1,4 +1,5 @@
 #include "core/error.h"
+#include "core/review_text.h"
 #include "model/aten_executor.h"
 #include "pipeline/analysis/analysis.h"
 #include "pipeline/analysis/scored_rows.h"
@@ -14,10 +15,11 @@ std::string noteOn(const FittedScore& fitted, Role reference) {
     if (fitted.imageCount() == 0) {
         return fitted.note();
     }
-    const std::string source = reference == Role::Fit
-                                   ? std::format("Fitted on {} fit images.", fitted.imageCount())
-                                   : std::format("Cross-fitted on {} {} images.", fitted.imageCount(),
-                                                 reference == Role::Id ? "ID" : "audit");
+    const std::string source =
+        reference == Role::Fit
+            ? std::format("Fitted on {} fit images.", groupedText(fitted.imageCount()))
+            : std::format("Cross-fitted on {} {} images.", groupedText(fitted.imageCount()),
+                          reference == Role::Id ? "ID" : "audit");
     return fitted.note().empty() ? source : source + " " + fitted.note();
 }
 

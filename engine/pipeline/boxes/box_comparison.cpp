@@ -1,4 +1,5 @@
 #include "core/error.h"
+#include "core/few_images.h"
 #include "metrics/box_matching.h"
 #include "metrics/image_bootstrap.h"
 #include "pipeline/boxes/box_calibration.h"
@@ -6,6 +7,7 @@
 #include "pipeline/boxes/judging.h"
 
 #include <format>
+#include <set>
 
 namespace oodscope {
 namespace {
@@ -17,6 +19,14 @@ struct Pairs {
     std::vector<JudgedBox> baseline;
     std::vector<JudgedBox> method;
 };
+
+std::size_t imagesAmong(const std::vector<JudgedBox>& boxes) {
+    std::set<std::size_t> images;
+    for (const JudgedBox& box : boxes) {
+        images.insert(box.image);
+    }
+    return images.size();
+}
 
 /// For each of `from`'s classes, that of `to` for the same category.
 std::map<std::int32_t, std::int32_t> classesAcross(const BoxLabels& from, const BoxLabels& to) {
@@ -82,13 +92,17 @@ private:
     BoxMethod measured(BoxMethod method, const Pairs& pairs, const BoxTable& own) const {
         using Repeats = std::span<const std::uint32_t>;
         const int bins = settings_.bins;
-        const auto estimate = [this](const ResampledFigure& figure) {
-            return bootstrapImages(table_.images.size(), figure, stop_);
+        const auto estimate = [this](std::size_t imagesThatCount, const ResampledFigure& figure) {
+            return bootstrapImages(table_.images.size(), imagesThatCount, figure, stop_);
         };
+        const std::size_t withBoxes = imagesAmong(pairs.method);
+        const std::size_t withObjects =
+            std::ranges::count_if(own.images, [](const BoxImage& image) { return !image.truth.empty(); });
         method.boxes = pairs.method.size();
         method.noiseFloor = reliabilityOf(pairs.method, bins).value_or(BoxReliability()).noiseFloor;
-        method.dEce = estimate([&](Repeats repeats) { return resampledDEce(pairs.method, bins, repeats); });
-        method.change = estimate([&](Repeats repeats) {
+        method.dEce =
+            estimate(withBoxes, [&](Repeats repeats) { return resampledDEce(pairs.method, bins, repeats); });
+        method.change = estimate(withBoxes, [&](Repeats repeats) {
             const std::optional<double> after = resampledDEce(pairs.method, bins, repeats);
             return after ? std::optional(*after - *resampledDEce(pairs.baseline, bins, repeats))
                          : std::nullopt;
@@ -102,7 +116,7 @@ private:
             method.averagePrecision50 = whole->atHalf;
             method.classPrecisions = std::move(whole->byClass);
         }
-        method.averagePrecision = estimate([&](Repeats repeats) {
+        method.averagePrecision = estimate(withObjects, [&](Repeats repeats) {
             const auto result = precision.measure(repeats);
             return result ? std::optional(result->mean) : std::nullopt;
         });
@@ -155,9 +169,9 @@ void noteDifferences(BoxComparison& comparison, const std::string& name, const B
     }
     const std::size_t ours = comparison.methods.front().classPrecisions.size();
     if (const std::size_t theirs = comparison.methods.back().classPrecisions.size(); theirs != ours) {
-        comparison.notes.push_back(std::format(
-            "The AP of {} is over {} classes, and the baseline's over {}, so they do not compare.", name,
-            theirs, ours));
+        comparison.notes.push_back(
+            std::format("The AP of {} is over {} classes, and that of {} over {}, so they do not compare.",
+                        name, theirs, comparison.methods.front().title, ours));
     }
     comparison.notes.push_back("If " + name + " was trained on these images, its figures will mislead.");
 }
@@ -178,6 +192,10 @@ BoxComparison compareBoxMethods(const BoxTables& tables, const BoxTable& table, 
     BoxComparison comparison;
     comparison.methods.push_back(compare.rescored("baseline", "Baseline", scoreOf));
     comparison.methods.back().change.reset();
+    if (const std::optional<Estimate>& dEce = comparison.methods.back().dEce; dEce && !hasInterval(*dEce)) {
+        comparison.notes.push_back(std::format("An interval needs boxes on at least {} labelled images.",
+                                               fewestImagesForAnInterval));
+    }
 
     const BoxReference reference(tables, table, settings);
     const std::string obstacle = reference.obstacle();
@@ -206,6 +224,8 @@ BoxComparison compareBoxMethods(const BoxTables& tables, const BoxTable& table, 
                                   theirs.labels->file->written == labels.file->written;
         if (const std::optional<BoxTable> aligned =
                 sharesLabels ? alignedWith(labelled, *others) : std::nullopt) {
+            // Beside the model that it was tuned from, "Baseline" would be read as that other one.
+            comparison.methods.front().title = snapshot.boxes->name;
             comparison.methods.push_back(
                 compare.counterparts(theirs.name, *aligned, classesAcross(labels, *theirs.labels)));
             noteDifferences(comparison, theirs.name, table, *aligned);

@@ -1,5 +1,6 @@
 #include "store/report/box_section.h"
 
+#include "core/few_images.h"
 #include "store/report/html.h"
 
 #include <format>
@@ -8,6 +9,9 @@ namespace oodscope {
 namespace {
 
 std::string cellOf(const std::optional<Estimate>& estimate) {
+    if (estimate && !hasInterval(*estimate)) {
+        return std::format("<td>{:.3f}", estimate->value);
+    }
     return estimate
                ? std::format("<td>{:.3f} ({:.3f} to {:.3f})", estimate->value, estimate->low, estimate->high)
                : "<td>–";

@@ -1,3 +1,4 @@
+#include "core/few_images.h"
 #include "formats/coco/coco_file.h"
 #include "formats/json.h"
 #include "metrics/calibrator_fit.h"
@@ -54,6 +55,17 @@ private slots:
                     method.averagePrecision->low < method.averagePrecision->value);
         }
         QVERIFY(set.comparison.methods.at(2).change->high < 0);
+    }
+
+    void fewImagesGiveFiguresButNoInterval() {
+        const auto tables = fixtureTables();
+        BoxTable few = tables->tables.at(0);
+        few.images.resize(fewestImagesForAnInterval - 1);
+        const BoxComparison comparison = compareBoxMethods(*tables, few, {}, nullptr, {});
+        const BoxMethod& baseline = comparison.methods.at(0);
+        VERIFY_NEAR(baseline.dEce->value, reliabilityOf(judgedAmong(judgeBoxes(few, {})), 10)->dEce, 1e-12);
+        QVERIFY(!hasInterval(*baseline.dEce) && !hasInterval(*baseline.averagePrecision));
+        VERIFY_CONTAINS(joined(comparison.notes), "An interval needs boxes on at least 20");
     }
 
     void calibratorsMatchScikitLearn() {
@@ -147,6 +159,7 @@ private slots:
                 .comparison;
         const BoxMethod& other = comparison.methods.back();
         QCOMPARE(other.title, "quiet");
+        QCOMPARE(comparison.methods[0].title, "coco-results");
         QCOMPARE(other.boxes, comparison.methods[0].boxes);
         QCOMPARE(other.averagePrecision->value, comparison.methods[0].averagePrecision->value);
         QVERIFY(other.ownBoxes == 0 && !other.ownDEce && other.dEce->value > 0.1);
