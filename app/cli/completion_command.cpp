@@ -9,9 +9,9 @@ namespace oodscope {
 namespace {
 
 /// From the type that --help shows: "TEXT:{a,b}", "DIR|IMAGE", "ID,ID|all" or "auto|cpu|cuda[:N]".
-Offer offerFor(const CLI::Option& option) {
+Completions offerFor(const CLI::Option& option) {
     const std::string type = option.get_type_name();
-    Offer offer;
+    Completions offer;
     if (const std::size_t open = type.find('{'); open != std::string::npos) {
         offer.words = CLI::detail::split(type.substr(open + 1, type.find('}') - open - 1), ',');
     }

@@ -25,12 +25,12 @@ std::string callOf(const Usage& usage) {
     return usage.command.empty() ? usage.program : usage.program + ' ' + usage.command;
 }
 
-std::string bashAction(const Offer& offer) {
+std::string bashAction(const Completions& offer) {
     return std::format("words='{}' list={:d} paths={:d}", spaced(offer.words), offer.isList,
                        offer.takesPaths);
 }
 
-std::string zshAction(const Offer& offer) {
+std::string zshAction(const Completions& offer) {
     if (offer.takesPaths) {
         return "_files";
     }
@@ -40,7 +40,7 @@ std::string zshAction(const Offer& offer) {
     return offer.isList ? "_values -s , value " + spaced(offer.words) : '(' + spaced(offer.words) + ')';
 }
 
-std::string fishAction(const Offer& offer) {
+std::string fishAction(const Completions& offer) {
     if (offer.isList) {
         return std::format(R"(-f -a '(__fish_append , {})')", spaced(offer.words));
     }

@@ -7,7 +7,7 @@
 namespace oodscope {
 
 /// What a shell may offer for a flag's value, or for the words that follow no flag.
-struct Offer {
+struct Completions {
     std::vector<std::string> words;
     bool isList = false; ///< Several of the words, with commas between.
     bool takesPaths = false;
@@ -17,7 +17,7 @@ struct FlagUsage {
     std::string name; ///< With its dashes.
     std::string help;
     bool takesValue = false;
-    Offer value;
+    Completions value;
 };
 
 /// A program, or one of its commands.
@@ -25,7 +25,7 @@ struct Usage {
     std::string program;
     std::string command;
     std::vector<FlagUsage> flags;
-    Offer positional; ///< For a program with commands, their names.
+    Completions positional; ///< For a program with commands, their names.
 };
 
 std::string bashCompletion(std::span<const Usage> usages);

@@ -53,11 +53,12 @@ void takeUnstated(ScoreCommand& command, const Setup& setup) {
     }
     results.goal = setup.goal;
     // A number means something to one score of one model only.
-    const bool isOtherScale =
-        results.scores != std::vector{setup.score} || results.settings != setup.settings ||
-        command.model.preprocessing != PreprocessingChoices() || changesPrecision(command, *setup.run) ||
-        !isUnstated(
-            {"--fit-head", "--own-head", "--fit", "--id", "--split", "--hold-out", "--labels", "--dataset"});
+    const bool isOtherScale = results.scores != std::vector{setup.score} ||
+                              results.settings != setup.settings ||
+                              command.model.preprocessing != PreprocessingChoices() ||
+                              (setup.run && changesPrecision(command, *setup.run)) ||
+                              !isUnstated({"--fit-head", "--own-head", "--fit", "--id", "--split",
+                                           "--hold-out", "--labels", "--dataset"});
     if (isOtherScale && std::holds_alternative<FixedCut>(setup.goal)) {
         throw InputError("The workspace's threshold is a fixed number, which these flags would leave "
                          "meaningless. Give --keep or --threshold too.");
@@ -71,7 +72,7 @@ Marks restoreWorkspace(Session& session, ScoreCommand& command) {
     Workspace workspace(command.model.path, Workspace::Mode::Open);
     Setup setup = workspace.setup(command.movedTo);
     if (!setup.resultsFile.empty()) {
-            takeUnstated(command, setup);
+        takeUnstated(command, setup);
         session.restore(std::make_shared<const Setup>(std::move(setup)), {});
         return {};
     }

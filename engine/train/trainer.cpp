@@ -53,11 +53,11 @@ void Trainer::finishEpoch(const TrainingImages& validation, const std::stop_toke
                began);
 }
 
-Evaluation Trainer::evaluate(const TrainingImages& images, const std::stop_token& stop) const {
+Assessment Trainer::evaluate(const TrainingImages& images, const std::stop_token& stop) const {
     const c10::AutoGradMode recording(false);
     const std::size_t count = images.labels.size();
     const std::size_t batchSize = batchSizeOf(recipe(), images.size);
-    Evaluation result;
+    Assessment result;
     for (std::size_t first = 0; first < count; first += batchSize) {
         throwIfStopped(stop);
         const std::size_t rows = std::min(batchSize, count - first);

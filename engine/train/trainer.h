@@ -6,7 +6,7 @@
 
 namespace oodscope {
 
-struct Evaluation {
+struct Assessment {
     LossAndAccuracy figures;     ///< The loss is cross-entropy.
     std::vector<double> margins; ///< For PROSER: by how much each image's class leads "unknown".
 };
@@ -27,7 +27,7 @@ public:
     /// as it was.
     void finishEpoch(const TrainingImages& validation, const std::stop_token& stop);
 
-    Evaluation evaluate(const TrainingImages& images, const std::stop_token& stop) const;
+    Assessment evaluate(const TrainingImages& images, const std::stop_token& stop) const;
 
 private:
     void settleNorms(const std::stop_token& stop);
