@@ -1,5 +1,6 @@
 #include "audit/duplicates.h"
 
+#include "audit/copy_groups.h"
 #include "audit/neighbours.h"
 
 #include <algorithm>
@@ -91,29 +92,8 @@ Tolerance lumaTolerance(int side, PixelSize one, PixelSize other) {
     return {4.5F + 30 * fineness, one != other ? 0.03F + 0.8F * fineness : 0.4F * fineness};
 }
 
-/// Disjoint sets, each named by its first member.
-class Groups {
-public:
-    explicit Groups(std::size_t count) : earlier_(count) { std::iota(earlier_.begin(), earlier_.end(), 0); }
-
-    std::uint32_t firstOf(std::uint32_t member) {
-        while (earlier_[member] != member) {
-            member = earlier_[member] = earlier_[earlier_[member]];
-        }
-        return member;
-    }
-
-    void join(std::uint32_t one, std::uint32_t other) {
-        const auto [first, second] = std::minmax({firstOf(one), firstOf(other)});
-        earlier_[second] = first;
-    }
-
-private:
-    std::vector<std::uint32_t> earlier_;
-};
-
 /// One image for each content, in the order of the hashes, which owes nothing to the files' names.
-std::vector<std::uint32_t> joinExactCopies(std::span<const ImageMeasures* const> images, Groups& groups) {
+std::vector<std::uint32_t> joinExactCopies(std::span<const ImageMeasures* const> images, CopyGroups& groups) {
     std::vector<std::uint32_t> order;
     for (std::uint32_t image = 0; image < images.size(); ++image) {
         if (images[image] != nullptr) {
@@ -124,7 +104,7 @@ std::vector<std::uint32_t> joinExactCopies(std::span<const ImageMeasures* const>
     std::ranges::stable_sort(order, {}, hashOf);
     for (std::size_t place = 1; place < order.size(); ++place) {
         if (hashOf(order[place]) == hashOf(order[place - 1])) {
-            groups.join(order[place], order[place - 1]);
+            groups.addExactCopy(order[place], order[place - 1]);
         }
     }
     order.erase(std::ranges::unique(order, {}, hashOf).begin(), order.end());
@@ -176,7 +156,7 @@ std::vector<std::uint32_t> groupCopies(std::span<const ImageMeasures* const> ima
     constexpr int mostRefusals = 3; // A closer look decodes both files.
     constexpr std::size_t dimensions = std::size_t{coarseSide} * coarseSide;
     constexpr float widestGap = 25; // In grey levels, over the coarse cells. It only saves time.
-    Groups groups(images.size());
+    CopyGroups groups(images);
     const std::vector<std::uint32_t> distinct = joinExactCopies(images, groups);
 
     std::vector<float> cells(distinct.size() * dimensions);
@@ -194,12 +174,16 @@ std::vector<std::uint32_t> groupCopies(std::span<const ImageMeasures* const> ima
     // The nearest first, so that most of the others are in its group by the time that their turn comes.
     for (std::size_t rank = 0; rank < graph.degree; ++rank) {
         std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs;
-        for (std::size_t point = 0; point < points.size(); ++point) {
+        std::vector<std::size_t> order(points.size());
+        std::iota(order.begin(), order.end(), 0);
+        std::ranges::stable_sort(order, {},
+                                 [&](std::size_t point) { return graph.of(point)[rank].distance; });
+        for (const std::size_t point : order) {
             const Neighbour& neighbour = graph.of(point)[rank];
             const std::uint32_t one = distinct[point];
             const std::uint32_t other = distinct[neighbour.point];
             if (neighbour.distance <= dimensions * widestGap * widestGap && refusals[one] < mostRefusals &&
-                groups.firstOf(one) != groups.firstOf(other) && areNearCopies(*images[one], *images[other]) &&
+                groups.mayJoin(one, other) && areNearCopies(*images[one], *images[other]) &&
                 tried.insert(std::minmax(one, other)).second) {
                 pairs.emplace_back(one, other);
             }
@@ -219,11 +203,7 @@ std::vector<std::uint32_t> groupCopies(std::span<const ImageMeasures* const> ima
             }
         }
     }
-    std::vector<std::uint32_t> firsts(images.size());
-    for (std::uint32_t image = 0; image < firsts.size(); ++image) {
-        firsts[image] = groups.firstOf(image);
-    }
-    return firsts;
+    return groups.firsts();
 }
 
 } // namespace oodscope

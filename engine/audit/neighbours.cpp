@@ -23,7 +23,9 @@ std::vector<Neighbour> search(const faiss::Index& index, std::span<const float> 
         // Among many equal points an index may reach too few. Any point will do then: it is measured again.
         const faiss::idx_t point =
             found[edge] < 0 ? static_cast<faiss::idx_t>(edge) % index.ntotal : found[edge];
-        edges[edge] = {static_cast<std::uint32_t>(point), std::max(distances[edge], 0.0F)};
+        const float distance =
+            index.metric_type == faiss::METRIC_INNER_PRODUCT ? 2 - 2 * distances[edge] : distances[edge];
+        edges[edge] = {static_cast<std::uint32_t>(point), std::max(distance, 0.0F)};
     }
     return edges;
 }
@@ -97,7 +99,9 @@ void searchIndex(const Points& points, NeighbourGraph& graph, const JobControl& 
 
 NeighbourGraph nearestAmong(const Points& references, const Points& queries, std::size_t degree,
                             const JobControl& control) {
-    faiss::IndexFlatL2 index(static_cast<faiss::idx_t>(references.dimensions));
+    // By plain distance, a zero vector would be nearer to every direction than most others are.
+    faiss::IndexFlat index(static_cast<faiss::idx_t>(references.dimensions),
+                           references.areDirections ? faiss::METRIC_INNER_PRODUCT : faiss::METRIC_L2);
     index.add(std::ssize(references.rows), references.gather(0, references.size()).data());
     NeighbourGraph graph{.degree = degree};
     for (std::size_t first = 0; first < queries.size(); first += pointsPerBlock) {

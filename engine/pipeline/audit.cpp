@@ -74,7 +74,7 @@ Audit check(const Snapshot& snapshot, const JobControl& control, const Audit* ea
     if (!hasSameFeatures) {
         const std::size_t degree = points.dimensions == 0 ? 0 : degreeAmong(points.size(), neighbours);
         auto edges =
-            remembered<Neighbour>(cacheKey(snapshot, "graph 1", parts.features), points.size() * degree, [&] {
+            remembered<Neighbour>(cacheKey(snapshot, "graph 2", parts.features), points.size() * degree, [&] {
                 return neighbourGraph(points, degree, control.part(0.55, 0.9)).edges;
             });
         parts.graph = std::make_shared<const NeighbourGraph>(degree, std::move(edges));

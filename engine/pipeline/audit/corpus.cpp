@@ -165,7 +165,7 @@ Corpus corpusOf(const Snapshot& snapshot, const JobControl& control) {
     std::ranges::transform(corpus.measures, hashes.begin(), [](const ImageMeasures* measures) {
         return measures != nullptr ? measures->pixelHash : decltype(measures->pixelHash)();
     });
-    KeyMaker key("copies 2");
+    KeyMaker key("copies 3");
     key.add(std::span(hashes));
     corpus.nodeOf = remembered<std::uint32_t>(
         usesCache(snapshot) ? std::optional(key.key()) : std::nullopt, hashes.size(), [&] {

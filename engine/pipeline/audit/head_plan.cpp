@@ -8,14 +8,12 @@
 namespace oodscope {
 
 HeadPlan planHead(std::span<const LabelNames> sets) {
-    const auto isReference = [](const LabelNames& set) {
-        return (set.role == Role::Fit || set.role == Role::Id) && !set.names.empty();
-    };
-    const bool hasReference = std::ranges::any_of(sets, isReference);
+    const bool hasReference = std::ranges::any_of(
+        sets, [](const LabelNames& set) { return isReferenceRole(set.role) && !set.names.empty(); });
     HeadPlan plan;
     std::map<std::string, std::int32_t> classOfName;
     for (const LabelNames& set : sets) {
-        plan.teaches.push_back(hasReference ? isReference(set) : set.role == Role::Audit);
+        plan.teaches.push_back(teachesHead(set.role, hasReference) && !set.names.empty());
         for (std::size_t name = 0; plan.teaches.back() && name < set.names.size(); ++name) {
             if (!set.unused.contains(name) &&
                 classOfName.emplace(foldedText(set.names[name]), plan.classes.size()).second) {

@@ -3,10 +3,12 @@
 #include "core/review.h"
 #include "pipeline/analysis/scored_rows.h"
 #include "pipeline/audit/checks.h"
+#include "pipeline/audit/head_plan.h"
 #include "pipeline/labels/class_naming.h"
 #include "pipeline/work/set_labels.h"
 
 #include <format>
+#include <map>
 #include <set>
 
 namespace oodscope {
@@ -56,15 +58,21 @@ class LabelChecker {
 public:
     LabelChecker(const Snapshot& snapshot, const Corpus& corpus, const NeighbourGraph& graph)
         : snapshot_(snapshot), graph_(graph), labelOfNode_(corpus.nodes(), noLabel),
-          classSizes_(snapshot.model->layout.classes) {
+          taughtInClass_(snapshot.model->layout.classes) {
+        const bool hasReference = std::ranges::any_of(
+            snapshot.sets, [](const SetView& set) { return isReferenceRole(set.role) && hasLabels(set); });
+        std::vector<std::int32_t> taught(corpus.nodes(), noLabel);
         for (std::size_t image = 0; image < corpus.images.size(); ++image) {
             const SetView& set = *snapshot.find(corpus.images[image].set);
             std::int32_t& label = labelOfNode_[corpus.nodeOf[image]];
             label = label == noLabel ? set.labelOf(corpus.images[image].index) : label;
+            if (teachesHead(set.role, hasReference) && taught[corpus.nodeOf[image]] == noLabel) {
+                taught[corpus.nodeOf[image]] = set.labelOf(corpus.images[image].index);
+            }
         }
-        for (const std::int32_t label : labelOfNode_) {
+        for (const std::int32_t label : taught) {
             if (label != noLabel) {
-                ++classSizes_[label];
+                ++taughtInClass_[label];
             }
         }
     }
@@ -73,24 +81,29 @@ public:
         std::vector<std::uint32_t> indices = scoredImagesOf(*set.columns);
         std::erase_if(indices, [&](std::uint32_t index) {
             const std::int32_t label = set.labelOf(index);
-            return label == noLabel || (snapshot_.isHeadFitted && classSizes_[label] < fewestInClassOfHead);
+            return label == noLabel ||
+                   (snapshot_.isHeadFitted && taughtInClass_[label] < fewestInClassOfHead);
         });
         std::vector<LabelledImage> images;
-        images.reserve(indices.size());
+        // Copies under one label are one piece of evidence.
+        std::map<std::pair<std::uint32_t, std::int32_t>, std::size_t> placeOf;
         for (const std::uint32_t index : indices) {
-            images.push_back({snapshot_.outputsOf(set, index).logits.data(), set.labelOf(index),
-                              labelsNear(audit.node[index])});
+            if (placeOf.try_emplace({audit.node[index], set.labelOf(index)}, images.size()).second) {
+                images.push_back({snapshot_.outputsOf(set, index).logits.data(), set.labelOf(index),
+                                  labelsNear(audit.node[index])});
+            }
         }
         audit.labelNote = whyNotChecked(set, images);
         if (!audit.labelNote.empty()) {
             return;
         }
         audit.areLabelsChecked = true;
-        auto index = indices.begin();
-        for (const LabelVerdict& verdict : judgeLabels(images, classSizes_.size(), control)) {
-            audit.labelQuality[*index] = verdict.quality;
-            audit.suggested[*index] = verdict.suggested;
-            audit.findings[*index++].add(Finding::LabelError, verdict.isError());
+        const std::vector<LabelVerdict> verdicts = judgeLabels(images, taughtInClass_.size(), control);
+        for (const std::uint32_t index : indices) {
+            const LabelVerdict& verdict = verdicts[placeOf.at({audit.node[index], set.labelOf(index)})];
+            audit.labelQuality[index] = verdict.quality;
+            audit.suggested[index] = verdict.suggested;
+            audit.findings[index].add(Finding::LabelError, verdict.isError());
             audit.expectedLabelErrors.first += 1 - verdict.cautiousQuality;
             audit.expectedLabelErrors.second += 1 - verdict.quality;
         }
@@ -102,10 +115,11 @@ public:
             audit.labelNote = std::format(
                 "At {:.0f} % accuracy, a few wrong labels would go unseen; a stronger model sees more.",
                 100 * set.calibration->accuracy);
-        } else if (indices.size() < set.counts.scored) {
-            audit.labelNote =
-                std::format("{} of its images have no label, or too small a class, and were not checked.",
-                            set.counts.scored - indices.size());
+        }
+        if (indices.size() < set.counts.scored) {
+            audit.labelNote +=
+                std::format("{}{} of its images have no label, or too small a class, and were not checked.",
+                            audit.labelNote.empty() ? "" : " ", set.counts.scored - indices.size());
         }
     }
 
@@ -144,9 +158,11 @@ private:
             present.insert(image.label);
         }
         if (images.size() < fewestLabels || present.size() < 2) {
-            return std::format(
-                "The check needs {} labelled images, of two classes or more{}.", fewestLabels,
-                snapshot_.isHeadFitted ? std::format(" that have {} images each", fewestInClassOfHead) : "");
+            return std::format("The check needs {} different labelled images, of two classes or more{}.",
+                               fewestLabels,
+                               snapshot_.isHeadFitted
+                                   ? std::format(" that taught the head {} images each", fewestInClassOfHead)
+                                   : "");
         }
         const auto right = std::ranges::count_if(images, [&](const LabelledImage& image) {
             return std::ranges::max(present, {}, [&](std::int32_t rival) { return image.logits[rival]; }) ==
@@ -165,7 +181,7 @@ private:
     const Snapshot& snapshot_;
     const NeighbourGraph& graph_;
     std::vector<std::int32_t> labelOfNode_;
-    std::vector<std::size_t> classSizes_;
+    std::vector<std::size_t> taughtInClass_;
 };
 
 } // namespace

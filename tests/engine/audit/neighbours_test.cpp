@@ -34,6 +34,14 @@ class NeighboursTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aZeroVectorIsAtRightAnglesToAll() {
+        const std::array<float, 6> values{1, 0, 0.2F, 1, 0, 0};
+        const Points points{.dimensions = 2, .rows = {values.data(), &values[2], &values[4]}};
+        const NeighbourGraph graph = neighbourGraph(points, 2, {});
+        QCOMPARE(graph.of(0)[0].point, 1U);
+        VERIFY_NEAR(graph.of(0)[1].distance, 2, 1e-6);
+    }
+
     void findsWhatBruteForceFinds_data() {
         QTest::addColumn<std::size_t>("mostForExact");
         QTest::addColumn<double>("leastRecall");

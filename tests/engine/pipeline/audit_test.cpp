@@ -127,6 +127,56 @@ private slots:
         QCOMPARE(pathsWith(reviewIn(session), Finding::Duplicate), QStringList({"2.png", "copy.jpg"}));
     }
 
+    void framesOfAChangingSceneDoNotChain() {
+        const ScratchFolder folder;
+        QImage frame = scene(1);
+        for (int time = 0; time < 60; ++time) {
+            save(frame, folder / (std::to_string(100 + time) + ".png"));
+            for (uchar& level : std::span(frame.bits(), frame.sizeInBytes())) {
+                level = std::max(level - 1, 0);
+            }
+        }
+        Session session;
+        open(session, {{folder.path(), Role::Audit}});
+        const Review review = reviewIn(session);
+        std::map<std::uint32_t, int> frames;
+        for (const std::uint32_t node : review.audit->sets.begin()->second.node) {
+            QVERIFY(++frames[node] <= 5);
+        }
+        QVERIFY(frames.size() < 60);
+    }
+
+    void copiesAreOnePieceOfEvidenceOnLabels() {
+        const ScratchFolder folder;
+        writeColourClasses(folder / "id", 12);
+        for (int copy = 0; copy < 20; ++copy) {
+            save(scene(50, 0, {64, 48}), folder / "audit/red" / (std::to_string(copy) + ".png"));
+            save(scene(51, 120, {64, 48}), folder / "audit/green" / (std::to_string(copy) + ".png"));
+        }
+        Session session;
+        open(session, {{folder / "id", Role::Id}, {folder / "audit", Role::Audit}});
+        session.chooseHead(true);
+        const Review review = reviewIn(session);
+        VERIFY_CONTAINS(QString::fromStdString(review.audit->sets.at(review.snapshot->sets[1].id).labelNote),
+                        "30 different");
+    }
+
+    void aHeadDoesNotJudgeAClassThatItWasHardlyTaught() {
+        const ScratchFolder folder;
+        writeColourClasses(folder / "id", 20);
+        for (int index = 1; index < 20; ++index) {
+            fs::remove(folder / "id/blue" / (std::to_string(index) + ".png"));
+        }
+        writeColourClasses(folder / "audit", 30, 500);
+        Session session;
+        open(session, {{folder / "id", Role::Id}, {folder / "audit", Role::Audit}});
+        session.chooseHead(true);
+        const Review review = reviewIn(session);
+        QCOMPARE(pathsWith(review, Finding::LabelError), QStringList());
+        VERIFY_CONTAINS(QString::fromStdString(review.audit->sets.at(review.snapshot->sets[1].id).labelNote),
+                        "were not checked");
+    }
+
     void aFileInTwoSetsIsNotItsOwnCopy() {
         const ScratchFolder folder;
         writeColourClasses(folder.path(), 2);
