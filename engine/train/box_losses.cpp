@@ -95,8 +95,7 @@ BoxLoss boxLossOf(std::span<const QueryOutputs> outputs, std::span<const BoxTarg
             }
         }
     }
-    return {classSum.div(classWeight).add(objectSum.div(std::max(objects, 1.0))),
-            objects > 0 ? right / objects : 1};
+    return {classSum.div(classWeight).add(objectSum.div(std::max(objects, 1.0))), right};
 }
 
 } // namespace oodscope

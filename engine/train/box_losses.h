@@ -14,7 +14,7 @@ struct BoxTargets {
 
 struct BoxLoss {
     at::Tensor total;
-    double rightShare = 0; ///< Of the objects, those whose matched query has their class first.
+    double rightObjects = 0; ///< How many have their class first in their matched query.
 };
 
 /// The soft cross-entropy of each matched query's logits, mixed with their mean, summed over them. The target

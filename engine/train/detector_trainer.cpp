@@ -20,11 +20,17 @@ auto tensorsTrainedBy(const Detr& detr, const Recipe& recipe) {
 
 } // namespace
 
+std::int64_t objectsIn(std::span<const DetectorExample> examples) {
+    return std::transform_reduce(
+        examples.begin(), examples.end(), std::int64_t{0}, std::plus(),
+        [](const DetectorExample& example) { return example.targets.classes.numel(); });
+}
+
 DetectorTrainer::DetectorTrainer(const Detr& detr, const TrainerState& state,
                                  std::span<const DetectorExample> examples,
                                  const Preprocessing& preprocessing, const Recipe& recipe, c10::Device device)
     : Learner(detr.model.network, state, recipe, device, tensorsTrainedBy(detr, recipe)), detr_(detr),
-      examples_(examples), preprocessing_(preprocessing) {
+      examples_(examples), objects_(objectsIn(examples)), preprocessing_(preprocessing) {
     detr_.model = model();
 }
 
@@ -75,7 +81,9 @@ void DetectorTrainer::step() {
         run(examples_[example], recipe().mirrors && chanceOf(example) % 2 == 1, outputs, targets);
     }
     const BoxLoss loss = boxLossOf(outputs, targets, recipe());
-    descend(loss.total, loss.rightShare, began);
+    // Batches differ in their objects. With this divisor, the mean of the steps is the share of all objects.
+    const double objectsPerStep = static_cast<double>(objects_) / stepsPerEpoch();
+    descend(loss.total, loss.rightObjects / objectsPerStep, began);
 }
 
 void DetectorTrainer::finishEpoch(std::span<const DetectorExample> validation, const std::stop_token& stop) {
@@ -88,10 +96,10 @@ void DetectorTrainer::finishEpoch(std::span<const DetectorExample> validation, c
         run(example, false, outputs, targets);
     }
     std::optional<LossAndAccuracy> figures;
-    if (!validation.empty()) {
+    if (const std::int64_t objects = objectsIn(validation); objects > 0) {
         // DETR's own loss, since inference is neither modulated nor mixed.
         const BoxLoss loss = boxLossOf(outputs, targets, {.modulation = 0, .logitMixing = 0});
-        figures = {loss.total.item<double>(), loss.rightShare};
+        figures = {loss.total.item<double>(), loss.rightObjects / objects};
     }
     closeEpoch(figures, began);
 }

@@ -13,6 +13,8 @@ struct DetectorExample {
     std::function<at::Tensor()> pixels;
 };
 
+std::int64_t objectsIn(std::span<const DetectorExample> examples);
+
 /// Fine-tunes DETR as Cal-DETR does. BatchNorms stay as they are, and there is no dropout.
 class DetectorTrainer : public Learner {
 public:
@@ -33,6 +35,7 @@ private:
 
     Detr detr_; ///< It shares its tensors with model().
     std::span<const DetectorExample> examples_;
+    std::int64_t objects_;
     Preprocessing preprocessing_;
 };
 

@@ -58,6 +58,9 @@ public:
                                                : leftOut_.front().path + " is left out, since " +
                                                      leftOut_.front().reason + "."));
         }
+        if (objectsIn(training_.examples) == 0) {
+            throw InputError("The images that are left to train on have no object in the annotations.");
+        }
         return describe(setup_.startInfo.preprocessing) + setup_.startInfo.hash + fingerprint_;
     }
 

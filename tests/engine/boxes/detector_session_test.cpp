@@ -204,6 +204,26 @@ private slots:
         QCOMPARE(tuned->boxes->classNames.at(2), "tile");
     }
 
+    void accuracyIsTheShareOfObjectsHoweverTheyAreBatched() {
+        const ScratchFolder folder;
+        TrainingRequest request = requestFor(folder / "tuned.safetensors");
+        request.validationShare = 0;
+        request.recipe.epochs = 1;
+        request.recipe.learningRate = 1e-6;
+        request.recipe.batchSize = 1000;
+        const double ofAll = train(request).epochs.back().training.accuracy;
+        QVERIFY(ofAll > 0);
+        request.recipe.batchSize = 2;
+        VERIFY_NEAR(train(request).epochs.back().training.accuracy, ofAll, 1e-9);
+
+        Json crowds = Json::parse(readFile(request.labels));
+        for (Json& annotation : crowds["annotations"]) {
+            annotation["iscrowd"] = 1;
+        }
+        writeFile(request.labels = folder / "crowds.json", crowds.dump());
+        VERIFY_CONTAINS(messageOf([&] { train(request); }), "no object");
+    }
+
     void aWholeTrainingResumesToTheSameModel() {
         const ScratchFolder folder;
         Json renamed = Json::parse(readFile(detectors("annotations.json")));
