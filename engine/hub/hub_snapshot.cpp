@@ -1,12 +1,12 @@
 #include "hub/hub_snapshot.h"
 
 #include "core/error.h"
+#include "core/number_text.h"
 #include "formats/file_fault.h"
 #include "formats/model_file.h"
 #include "hub/blob_download.h"
 #include "hub/hub_cache.h"
 
-#include <charconv>
 #include <format>
 
 namespace oodscope {
@@ -33,11 +33,7 @@ RemoteFile remoteFileOf(const HttpAnswer& answer) {
             "the server does not answer with a commit and a hash, as the Hub does. Check HF_ENDPOINT, and "
             "that the network is not waiting for you to sign in");
     }
-    const std::string length = linkedOr("x-linked-size", "content-length");
-    if (std::uint64_t size = 0;
-        std::from_chars(length.data(), length.data() + length.size(), size).ec == std::errc()) {
-        remote.size = size;
-    }
+    remote.size = parsed<std::uint64_t>(linkedOr("x-linked-size", "content-length"));
     if (remote.size > largestModel) {
         throw HubFault(std::format("it has a file of more than {} GiB, which is beyond what oodscope reads",
                                    largestModel >> 30));
@@ -128,16 +124,27 @@ private:
     std::string commit_;
 };
 
-std::optional<fs::path> chooseCached(const HubCache& cache, const HubName& name, const FileChoice& choose) {
+std::optional<HubSnapshot> chooseCached(const HubCache& cache, const HubName& name,
+                                        const FileChoice& choose) {
     const std::optional<std::string> commit = cache.commitOf(name.revision);
     if (!commit) {
         return std::nullopt;
     }
-    return choose([&](const std::string& file) {
-        std::error_code unreadable;
-        const fs::path path = cache.file(*commit, file);
-        return staysInside(file) && fs::exists(path, unreadable) ? std::optional(path) : std::nullopt;
+    std::set<std::string> uncached;
+    std::optional<fs::path> chosen = choose([&](const std::string& file) -> std::optional<fs::path> {
+        if (!staysInside(file)) {
+            return std::nullopt;
+        }
+        if (std::error_code unreadable; fs::exists(cache.file(*commit, file), unreadable)) {
+            return cache.file(*commit, file);
+        }
+        if (!cache.isKnownMissing(*commit, file)) {
+            uncached.insert(file);
+        }
+        return std::nullopt;
     });
+    return chosen ? std::optional(HubSnapshot{.file = std::move(*chosen), .uncached = std::move(uncached)})
+                  : std::nullopt;
 }
 
 std::string reasonOf(const std::system_error& error, const fs::path& cache) {
@@ -157,7 +164,8 @@ HubSnapshot fetchSnapshot(std::string_view text, const HubSettings& settings, co
                           const std::stop_token& stop) {
     const HubName name = HubName::parse(text);
     const HubCache cache(settings.cache, name);
-    std::string reason = "it is not in the cache, and HF_HUB_OFFLINE is set. Unset that to download it";
+    std::string reason = "it is not in the cache, and HF_HUB_OFFLINE or TRANSFORMERS_OFFLINE is set. Unset "
+                         "that to download it";
     if (!settings.offline) {
         try {
             OnlineFiles files(name, settings, progress, stop);
@@ -176,12 +184,12 @@ HubSnapshot fetchSnapshot(std::string_view text, const HubSettings& settings, co
             reason = reasonOf(error, cache.root());
         }
     }
-    if (std::optional<fs::path> file = chooseCached(cache, name, choose)) {
-        return {std::move(*file),
-                settings.offline
-                    ? ""
-                    : "The cached copy of the model is used. It could not be brought up to date: " + reason +
-                          "."};
+    if (std::optional<HubSnapshot> cached = chooseCached(cache, name, choose)) {
+        if (!settings.offline) {
+            cached->note =
+                "The cached copy of the model is used. It could not be brought up to date: " + reason + ".";
+        }
+        return std::move(*cached);
     }
     throw InputError(std::string(text) + " cannot be fetched from Hugging Face: " + reason + ".");
 }

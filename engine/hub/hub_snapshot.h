@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <stop_token>
 
 namespace oodscope {
@@ -19,7 +20,8 @@ using FileChoice = std::function<std::optional<std::filesystem::path>(const HubF
 
 struct HubSnapshot {
     std::filesystem::path file;
-    std::string note; ///< Says why the cached copy was taken, if the Hub failed.
+    std::string note;               ///< Says why the cached copy was taken, if the Hub failed.
+    std::set<std::string> uncached; ///< Files that were asked for in vain, though the Hub may have them.
 };
 
 /// Brings the files of `name`, such as hf:owner/name, into the cache. `wanted` says what `choose` looks for.

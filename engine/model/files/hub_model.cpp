@@ -2,6 +2,7 @@
 
 #include "formats/file_fault.h"
 #include "formats/model_file.h"
+#include "hub/hub_name.h"
 #include "model/files/model_folder.h"
 #include "model/files/native_model.h"
 #include "model/onnx/onnx_model.h"
@@ -41,7 +42,28 @@ HubSnapshot fetchHubModel(std::string_view name, const DownloadProgress& progres
     for (const fs::path& weights : weightNamesInFolder()) {
         wanted += (wanted.empty() ? "one of " : ", ") + weights.string();
     }
-    return fetchSnapshot(name, HubSettings::fromEnvironment(), chooseFiles, wanted, progress, stop);
+    HubSnapshot snapshot =
+        fetchSnapshot(name, HubSettings::fromEnvironment(), chooseFiles, wanted, progress, stop);
+    // The same name would give other numbers than it does with the Hub in reach.
+    if (snapshot.uncached.contains(hubConfigName)) {
+        throw InputError(std::string(name) + " is in the cache without its " + hubConfigName +
+                         ", which says how it is run. Open it once with Hugging Face in reach, or open " +
+                         snapshot.file.string() + " as a bare file.");
+    }
+    return snapshot;
+}
+
+LoadedModel loadFileOrHubModel(fs::path& source, const PreprocessingChoices& preprocessing,
+                               DeviceChoice device, const DownloadProgress& progress,
+                               const std::stop_token& stop) {
+    const HubSnapshot fetched =
+        isHubName(source.native()) ? fetchHubModel(source.native(), progress, stop) : HubSnapshot{source};
+    source = fetched.file;
+    LoadedModel model = loadModel(source, preprocessing, device, stop);
+    if (!fetched.note.empty()) {
+        model.info.notes.push_back(fetched.note);
+    }
+    return model;
 }
 
 } // namespace oodscope

@@ -79,6 +79,7 @@ DetectorSetup::DetectorSetup(const TrainingRequest& request, const std::stop_tok
     }
     start = std::move(*detr);
     startInfo = std::move(model.info);
+    notes.insert(notes.end(), startInfo.notes.begin(), startInfo.notes.end());
     config.architecture = config.network.kind = detrKind;
     config.network.attentionHeads = start.heads;
     config.preprocessing = PreprocessingChoices::allOf(startInfo.preprocessing);

@@ -4,7 +4,6 @@
 #include "core/error.h"
 #include "core/file_paths.h"
 #include "formats/class_file.h"
-#include "hub/hub_name.h"
 #include "images/scan.h"
 #include "model/device.h"
 #include "model/files/hub_model.h"
@@ -86,12 +85,9 @@ void checkRequest(const TrainingRequest& request) {
 }
 
 StartingModel openStartingModel(const TrainingRequest& request, const std::stop_token& stop) {
-    const fs::path path = isHubName(request.from.native())
-                              ? fetchHubModel(
-                                    request.from.native(), [](auto&&...) {}, stop)
-                                    .file
-                              : request.from;
-    const LoadedModel loaded = loadModel(path, request.preprocessing, {DeviceChoice::Kind::Cpu}, stop);
+    fs::path path = request.from;
+    const LoadedModel loaded =
+        loadFileOrHubModel(path, request.preprocessing, {DeviceChoice::Kind::Cpu}, [](auto&&...) {}, stop);
     StartingModel start;
     start.info = loaded.info;
     if (areOneFile(request.out, start.info.path)) {
@@ -162,6 +158,7 @@ void TrainingSetup::startFromModel(const TrainingRequest& request, std::vector<s
     if (loaded.info.layout.isDetector()) {
         throw InputError(startName + " is a detector, whose head is Cal-DETR.");
     }
+    notes.insert(notes.end(), loaded.info.notes.begin(), loaded.info.notes.end());
     const ModelConfig& stated = loaded.stated;
     const NativeModel model = recognise(loaded.weights, stated.network).model;
     preprocessing = loaded.info.preprocessing;

@@ -2,7 +2,6 @@
 
 #include "core/error.h"
 #include "formats/class_file.h"
-#include "hub/hub_name.h"
 #include "model/files/hub_model.h"
 #include "pipeline/analysis/analysis.h"
 #include "store/kept_array.h"
@@ -14,19 +13,12 @@ namespace {
 
 LoadedModel load(ModelRequest& request, const DownloadProgress& progress, const std::stop_token& stop) {
     ClassList named = request.classesFile.empty() ? ClassList() : readClassFile(request.classesFile);
-    const HubSnapshot source = isHubName(request.path.native())
-                                   ? fetchHubModel(request.path.native(), progress, stop)
-                                   : HubSnapshot{request.path};
-    request.path = source.file;
     DeviceChoice device = request.device;
     if (request.precision.format == NumberFormat::Int8 && device.kind == DeviceChoice::Kind::Auto) {
         device = {DeviceChoice::Kind::Cpu};
     }
-    LoadedModel model = loadModel(request.path, request.preprocessing, device, stop);
+    LoadedModel model = loadFileOrHubModel(request.path, request.preprocessing, device, progress, stop);
     throwIfStopped(stop);
-    if (!source.note.empty()) {
-        model.info.notes.push_back(source.note);
-    }
     if (!named.empty()) {
         if (named.size() != model.info.layout.namedClasses()) {
             throw InputError(request.classesFile.filename().string() + " names " +

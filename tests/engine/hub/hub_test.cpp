@@ -121,6 +121,18 @@ private slots:
         QCOMPARE(hub_->requests.size(), 0);
     }
 
+    void cachedWeightsDoNotPassForTheWholeModel() {
+        fs::remove(fetch().file.parent_path() / "config.json");
+        qputenv("HF_HUB_OFFLINE", "1");
+        VERIFY_CONTAINS(refusalOf(), "without its config.json");
+
+        qunsetenv("HF_HUB_OFFLINE");
+        hub_->files.erase(hub_->files.find("config.json"));
+        const fs::path file = fetch().file;
+        qputenv("HF_HUB_OFFLINE", "1");
+        QCOMPARE(fetch().file, file);
+    }
+
     void anUpdateThatFailsLeavesTheOlderCopy() {
         const fs::path file = fetch().file;
         hub_->commit.fill('b');
