@@ -9,6 +9,7 @@ import zlib
 from pathlib import Path
 
 import numpy as np
+import tifffile
 from PIL import Image, ImageOps
 from timm.data.transforms_factory import transforms_imagenet_eval
 from torchvision import transforms
@@ -174,6 +175,13 @@ def blemished_files(rgb):
 
 def refused_files(rgb):
     yield "floating-point.tif", encoded(rgb.convert("F"), "TIFF")
+    for name, extras in [("bands.tif", ["unspecified"] * 2), ("deep-grey-alpha.tif", ["unassalpha"])]:
+        buffer = io.BytesIO()
+        samples = pattern(WIDTH, HEIGHT, 1 + len(extras)).astype(np.uint16) * 257
+        tifffile.imwrite(
+            buffer, samples, photometric="minisblack", planarconfig="contig", extrasamples=extras
+        )
+        yield name, buffer.getvalue()
 
     def patched(data, offset, form, *values):
         data = bytearray(data)

@@ -63,6 +63,10 @@ InputError readFailure(int descriptor, const Complaint& complaint) {
 
 enum class Alpha : std::uint8_t { None, Straight, Premultiplied };
 
+bool isGrey(const TIFFRGBAImage& image) {
+    return image.photometric == PHOTOMETRIC_MINISBLACK || image.photometric == PHOTOMETRIC_MINISWHITE;
+}
+
 /// What the fourth byte of libtiff's pixels means.
 Alpha alphaOf(const TIFFRGBAImage& image) {
     std::uint16_t extraSamples = 0;
@@ -72,10 +76,22 @@ Alpha alphaOf(const TIFFRGBAImage& image) {
         return Alpha::None; // Padding, or a band such as infrared.
     }
     // It multiplies colours by their alpha, except for grey that is interleaved with it.
-    const bool isGrey =
-        image.photometric == PHOTOMETRIC_MINISBLACK || image.photometric == PHOTOMETRIC_MINISWHITE;
-    return isGrey && image.isContig != 0 && meanings[0] == EXTRASAMPLE_UNASSALPHA ? Alpha::Straight
-                                                                                  : Alpha::Premultiplied;
+    return isGrey(image) && image.isContig != 0 && meanings[0] == EXTRASAMPLE_UNASSALPHA
+               ? Alpha::Straight
+               : Alpha::Premultiplied;
+}
+
+/// Of such a file, libtiff would read the first band alone.
+void requireAllBandsRead(const TIFFRGBAImage& image) {
+    if (!isGrey(image) || image.samplesperpixel == 1) {
+        return;
+    }
+    if (image.samplesperpixel > 2 || alphaOf(image) == Alpha::None) {
+        throw InputError("it has several bands, and does not say which colours they are; convert it to RGB");
+    }
+    if (image.bitspersample != 8 && image.isContig != 0) {
+        throw InputError("it is grey with transparency, at more than 8 bits; convert it to PNG");
+    }
 }
 
 Picture rasterOverWhite(PixelSize size, std::span<const std::uint32_t> raster, Alpha meaning) {
@@ -113,6 +129,7 @@ StoredPicture decodeTiff(int descriptor, const Admit& admit) {
         throw undecodable("TIFF", complaint.data());
     }
     const std::unique_ptr<TIFFRGBAImage, decltype(&TIFFRGBAImageEnd)> ending(&image, TIFFRGBAImageEnd);
+    requireAllBandsRead(image);
     image.req_orientation = image.orientation; // libtiff can flip but not turn, so it is to do neither.
     std::vector<std::uint32_t> raster(size.area());
     complaint.front() = '\0';

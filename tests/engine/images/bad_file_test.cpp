@@ -57,6 +57,8 @@ private slots:
         VERIFY_CONTAINS(failureOfContents("version https://git-lfs.github.com/spec/v1\n"), "git lfs pull");
         VERIFY_CONTAINS(failureOfContents("\0\0\0\030ftypheic\0\0\0\0mif1heic"sv), "HEIC");
         VERIFY_CONTAINS(failureOf(fixture("images/refused/floating-point.tif")), "floating-point");
+        VERIFY_CONTAINS(failureOf(fixture("images/refused/bands.tif")), "several bands");
+        VERIFY_CONTAINS(failureOf(fixture("images/refused/deep-grey-alpha.tif")), "grey with transparency");
         QCOMPARE(failureOf(folder_ / "gone.png"), "it does not exist");
     }
 
