@@ -12,7 +12,7 @@ import torch
 import torch.nn.functional as F
 from backbones import export_onnx, features_of, seeded
 from model_fixtures import COLOUR, GREY, Ending, Scripted, expect, save_script, unsettled, with_zero
-from onnxruntime.quantization import quantize_dynamic
+from onnxruntime.quantization import CalibrationDataReader, QuantFormat, quantize_dynamic, quantize_static
 from timm.layers import GroupNormAct, StdConv2d
 from timm.models.byobnet import ByobNet, ByoModelCfg, _rep_vgg_bcfg
 from timm.models.resnetv2 import ResNetV2
@@ -212,6 +212,33 @@ def write_backbones():
             expect(name, model(images), features_of(model, images), **linear(model.get_classifier()))
 
 
+class ColourImages(CalibrationDataReader):
+    def __init__(self):
+        self.batches = ({"images": image[None].numpy()} for image in COLOUR)
+
+    def get_next(self):
+        return next(self.batches, None)
+
+
+def write_lookalikes(single):
+    """Outputs that could pass for logits."""
+    export("mean_sigmoid.onnx", Ending(single, lambda z, f, x: (z.sigmoid() + (2 * z).sigmoid()) / 2).eval())
+    export("with_embedding.pt", Ending(single, lambda z, f, x: (z, F.normalize(f))).eval())
+    padded = {"weight": F.pad(single.last.weight, (0, 0, 1, 0)), "bias": with_zero(single.last.bias[None])}
+    expect("with_embedding.pt", with_zero(single(COLOUR)), single.body(COLOUR), **padded)
+    # With few classes, the rounded probabilities may sum to 1 by chance.
+    export(
+        "quantised_softmax.onnx", Ending(unsettled(Scripted(classes=30)), lambda z, f, x: z.softmax(1)).eval()
+    )
+    quantize_static(
+        OUT / "quantised_softmax.onnx",
+        OUT / "quantised_softmax.onnx",
+        ColourImages(),
+        QuantFormat.QOperator,
+        ["MatMul", "Gemm", "Softmax"],
+    )
+
+
 if __name__ == "__main__":
     OUT.mkdir(exist_ok=True)
     for old in OUT.iterdir():
@@ -222,4 +249,5 @@ if __name__ == "__main__":
         write_edited()
         write_decomposed()
         write_backbones()
+        write_lookalikes(unsettled(Scripted(classes=1)))
     (OUT / "expected.json").write_text(json.dumps(base.expected) + "\n")

@@ -2,6 +2,7 @@
 
 #include "core/text.h"
 
+#include <algorithm>
 #include <ranges>
 #include <span>
 
@@ -98,14 +99,15 @@ std::optional<LastLayer> layerOf(const Dataflow& flow, const Ending& ending) {
 }
 
 bool hidesSquashing(const Dataflow& flow, const Ending& ending) {
-    const FlowStep* step = &flow.steps[ending.logits];
-    while (step->sources.size() == 1 && step->operation != Operation::Layer) {
-        if (!squashingOf(step->operation).empty()) {
-            return true;
-        }
-        step = &flow.steps[step->sources.front()];
+    // Every branch must be squashed, as in an ensemble's mean. A gate or a SiLU has one that is not.
+    std::vector<bool> isSquashed;
+    for (const FlowStep& step : std::span(flow.steps).first(ending.logits + 1)) {
+        const bool inherits =
+            step.operation != Operation::Layer && !step.sources.empty() &&
+            std::ranges::all_of(step.sources, [&](ValueId source) -> bool { return isSquashed[source]; });
+        isSquashed.push_back(inherits || !squashingOf(step.operation).empty());
     }
-    return false;
+    return isSquashed.back();
 }
 
 } // namespace oodscope

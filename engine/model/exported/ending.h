@@ -22,7 +22,7 @@ std::vector<Ending> endingsOf(const Dataflow& flow);
 /// for each output.
 std::optional<LastLayer> layerOf(const Dataflow& flow, const Ending& ending);
 
-/// Whether the logits are a softmax or sigmoid that has been clamped, scaled, sliced or the like.
+/// Whether the logits are a softmax or sigmoid that has been clamped, scaled, sliced, averaged or the like.
 bool hidesSquashing(const Dataflow& flow, const Ending& ending);
 
 } // namespace oodscope

@@ -85,11 +85,22 @@ std::optional<Terms> termsByShape(const Dataflow& flow, Endings endings) {
     return fits ? std::optional(Terms{&h, &g}) : std::nullopt;
 }
 
-/// One called "logits"; else the first on which no other builds, and for choice a wide one from a layer.
+/// Whether it is the features of the other's last layer, normalised or the like.
+bool isEmbeddingOf(const Dataflow& flow, const SampledEnding& ending, const Ending& other) {
+    if (!other.features || !flow.isComputedFrom(ending.logits, *other.features) ||
+        flow.buildsOn(ending.logits, *other.features)) {
+        return false;
+    }
+    const std::optional<LastLayer> layer = layerOf(flow, other);
+    return layer && layer->weight.size() == ending.width * layer->bias.size();
+}
+
+/// One called "logits"; else the first that is no other's embedding, and for choice a wide one from a layer.
 const Ending& likeliestClasses(const Dataflow& flow, Endings endings) {
     return *std::ranges::max_element(endings, {}, [&](const SampledEnding& ending) {
-        const bool isFinal = std::ranges::none_of(
-            endings, [&](const Ending& other) { return flow.buildsOn(other.logits, ending.logits); });
+        const bool isFinal = std::ranges::none_of(endings, [&](const Ending& other) {
+            return flow.buildsOn(other.logits, ending.logits) || isEmbeddingOf(flow, ending, other);
+        });
         return std::array{ending.isNamedLogits(), isFinal, ending.width > 1, ending.features.has_value()};
     });
 }

@@ -74,7 +74,12 @@ void appendHiddenLayers(Backbone& backbone, const Checkpoint& checkpoint,
         const bool isNorm = checkpoint.hasPrefix(name + ".running_");
         afterLinear = afterLinear || !isNorm;
         activated = activated && isNorm;
-        const bool hasGap = afterLinear && !modules[index + 1].directlyFollows(modules[index]);
+        const bool isApart = !modules[index + 1].directlyFollows(modules[index]);
+        if (isApart && !afterLinear) {
+            backbone.notes.push_back("The weights do not say what follows " + name +
+                                     ". It is taken for dropout; if it is an activation, export the model.");
+        }
+        const bool hasGap = afterLinear && isApart;
         if (hasGap && (activated || !backbone.isAllRelu)) {
             throw InputError("its head has hidden layers, and weights do not say what follows " + name);
         }

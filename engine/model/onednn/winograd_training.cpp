@@ -1,5 +1,6 @@
 #include "model/onednn/winograd_training.h"
 
+#include "model/onednn/step.h"
 #include "model/onednn/winograd_tiles.h"
 #include "model/threads.h"
 
@@ -35,13 +36,13 @@ public:
             attributes.set_post_ops(sum);
         }
         const dnnl::matmul::primitive_desc description(
-            engine(), matrices(rows, inner, kind == Kind::AddsTransposed), matrices(inner, columns),
+            cpuEngine(), matrices(rows, inner, kind == Kind::AddsTransposed), matrices(inner, columns),
             matrices(rows, columns), attributes);
         primitive_ = dnnl::matmul(description);
-        arguments_ = {{DNNL_ARG_SRC, {description.src_desc(), engine(), nullptr}},
-                      {DNNL_ARG_WEIGHTS, {description.weights_desc(), engine(), nullptr}},
-                      {DNNL_ARG_DST, {description.dst_desc(), engine(), nullptr}},
-                      {DNNL_ARG_SCRATCHPAD, {description.scratchpad_desc(), engine()}}};
+        arguments_ = {{DNNL_ARG_SRC, {description.src_desc(), cpuEngine(), nullptr}},
+                      {DNNL_ARG_WEIGHTS, {description.weights_desc(), cpuEngine(), nullptr}},
+                      {DNNL_ARG_DST, {description.dst_desc(), cpuEngine(), nullptr}},
+                      {DNNL_ARG_SCRATCHPAD, {description.scratchpad_desc(), cpuEngine()}}};
     }
 
     void run(const at::Tensor& left, const at::Tensor& right, const at::Tensor& target) {
@@ -52,13 +53,8 @@ public:
     }
 
 private:
-    static const dnnl::engine& engine() {
-        static const dnnl::engine cpu(dnnl::engine::kind::cpu, 0);
-        return cpu;
-    }
-
     const ThreadLimit oneThread_{1};
-    dnnl::stream stream_{engine()};
+    dnnl::stream stream_{cpuEngine()};
     dnnl::matmul primitive_;
     std::unordered_map<int, memory> arguments_;
 };

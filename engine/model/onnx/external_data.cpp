@@ -1,5 +1,6 @@
 #include "model/onnx/external_data.h"
 
+#include "core/image_list.h"
 #include "core/number_text.h"
 #include "formats/file_fault.h"
 #include "formats/hash.h"
@@ -82,9 +83,8 @@ fs::path locate(const fs::path& file, const fs::path& model) {
             continue;
         }
         fs::path real = fs::canonical(folder / file);
-        if (std::ranges::none_of(homesOf(folder), [&](const fs::path& home) {
-                return std::ranges::mismatch(home, real).in1 == home.end();
-            })) {
+        if (std::ranges::none_of(homesOf(folder),
+                                 [&](const fs::path& home) { return liesInside(real, home); })) {
             throw leavesFolder(file);
         }
         return real;

@@ -23,19 +23,31 @@ std::string inputOf(const NodeProto& node, int index) {
 
 Operation operationOf(const NodeProto& node) {
     using enum Operation;
-    static const std::map<std::string_view, Operation> operations{
-        {"Flatten", Reshape},   {"Reshape", Reshape},
-        {"Squeeze", Reshape},   {"Unsqueeze", Reshape},
-        {"Identity", Reshape},  {"Dropout", Reshape},
-        {"Softmax", Softmax},   {"LogSoftmax", LogSoftmax},
-        {"Sigmoid", Sigmoid},   {"Log", Log},
-        {"Gemm", Layer},        {"MatMul", Layer},
-        {"Conv", Layer},        {"MatMulInteger", Layer},
-        {"ConvInteger", Layer}, {"QLinearMatMul", Layer},
-        {"QLinearConv", Layer}, {"QGemm", Layer},
-        {"MatMulNBits", Layer}, {"Add", Add},
-        {"Sub", Subtract},      {"Mul", Multiply},
-        {"Div", Divide}};
+    static const std::map<std::string_view, Operation> operations{{"Flatten", Reshape},
+                                                                  {"Reshape", Reshape},
+                                                                  {"Squeeze", Reshape},
+                                                                  {"Unsqueeze", Reshape},
+                                                                  {"Identity", Reshape},
+                                                                  {"Dropout", Reshape},
+                                                                  {"Softmax", Softmax},
+                                                                  {"LogSoftmax", LogSoftmax},
+                                                                  {"QLinearSoftmax", Softmax},
+                                                                  {"QLinearSigmoid", Sigmoid},
+                                                                  {"Sigmoid", Sigmoid},
+                                                                  {"Log", Log},
+                                                                  {"Gemm", Layer},
+                                                                  {"MatMul", Layer},
+                                                                  {"Conv", Layer},
+                                                                  {"MatMulInteger", Layer},
+                                                                  {"ConvInteger", Layer},
+                                                                  {"QLinearMatMul", Layer},
+                                                                  {"QLinearConv", Layer},
+                                                                  {"QGemm", Layer},
+                                                                  {"MatMulNBits", Layer},
+                                                                  {"Add", Add},
+                                                                  {"Sub", Subtract},
+                                                                  {"Mul", Multiply},
+                                                                  {"Div", Divide}};
     if (const onnx::AttributeProto* type = attributeOf(node, "to");
         type != nullptr && node.op_type() == "Cast") {
         return type->i() == onnx::TensorProto::FLOAT ? Reshape : Other;

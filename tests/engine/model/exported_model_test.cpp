@@ -133,6 +133,8 @@ private slots:
     void unusableModelsAreRefusedWithTheCause_data() {
         QTest::addColumn<QString>("cause");
         QTest::newRow("multi_label.onnx") << "several labels";
+        QTest::newRow("mean_sigmoid.onnx") << "returns its logits";
+        QTest::newRow("quantised_softmax.onnx") << "returns its logits";
         QTest::newRow("percentages.onnx") << "returns its logits";
         QTest::newRow("segmenter.onnx") << "one vector of class scores";
         QTest::newRow("four_channels.onnx") << "any × 4 × 27 × 34";

@@ -11,6 +11,7 @@
 
 #include <QJsonArray>
 #include <QJsonDocument>
+#include <QRegularExpression>
 
 #include <cstring>
 #include <numeric>
@@ -173,6 +174,13 @@ private slots:
         VERIFY_CONTAINS(notes("torchvision ViT"), "3 attention heads");
         VERIFY_CONTAINS(notes("resnet with a MLP head"), "ReLU is run");
         VERIFY_CONTAINS(notes("timm resnet-c"), "anti-aliased");
+        Weights apart;
+        for (const auto& [name, tensor] : weightsOf("resnet with a normed MLP head")) {
+            apart[QString::fromStdString(name)
+                      .replace(QRegularExpression(R"(fc\.([1-9]))"), R"(fc.1\1)")
+                      .toStdString()] = tensor;
+        }
+        VERIFY_CONTAINS(QString::fromStdString(recognise(apart, {}).notes.at(1)), "taken for dropout");
         QCOMPARE(notes("timm tf_efficientnet_b0") + notes("timm resnet-d"), "");
     }
 
