@@ -6,6 +6,9 @@
 
 namespace oodscope {
 
+/// A cell that starts with one of these is written with an apostrophe before it.
+inline constexpr std::string_view formulaStarts = "=+-@\t\r'";
+
 struct CsvRow {
     std::size_t line = 0;           ///< Where it starts, counted from 1.
     std::vector<std::string> cells; ///< Trimmed.

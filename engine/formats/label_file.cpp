@@ -7,6 +7,7 @@
 
 #include <format>
 #include <ranges>
+#include <set>
 #include <tuple>
 
 namespace oodscope {
@@ -25,6 +26,11 @@ std::string pathIn(std::string_view cell) {
         }
     }
     return path;
+}
+
+/// Without the apostrophe that keeps a spreadsheet from running it.
+std::string_view unguarded(std::string_view cell) {
+    return cell.starts_with('\'') && cell.find_first_of(formulaStarts, 1) == 1 ? cell.substr(1) : cell;
 }
 
 bool meansNoLabel(std::string_view cell) {
@@ -61,12 +67,30 @@ void dropRepeats(std::vector<LabelRow>& rows) {
     std::ranges::sort(rows, {}, &LabelRow::line);
 }
 
+/// A blank row for test's 0.png says that the row for train's does not mean it.
+void addTellingBlanks(std::vector<LabelRow>& rows, std::vector<LabelRow> blanks) {
+    if (blanks.empty()) {
+        return;
+    }
+    std::set<std::pair<std::string_view, std::string_view>> labelled;
+    for (const LabelRow& row : rows) {
+        labelled.emplace(row.image, row.split);
+    }
+    std::erase_if(blanks, [&](const LabelRow& blank) {
+        const auto namesake = labelled.lower_bound({blank.image, ""});
+        return namesake == labelled.end() || namesake->first != blank.image ||
+               labelled.contains({blank.image, blank.split});
+    });
+    std::ranges::move(blanks, std::back_inserter(rows));
+}
+
 std::vector<LabelRow> rowsIn(std::string_view text) {
     if (trimmed(text).starts_with('{')) {
         throw FileFault("is JSON. Give the labels as CSV, with a column of images and one of labels.");
     }
     const LabelColumns columns = findLabelColumns(text);
     std::vector<LabelRow> rows;
+    std::vector<LabelRow> blanks;
     CsvReader reader(text, columns.delimiter);
     std::vector<std::string> header;
     for (CsvRow row; reader.next(row);) {
@@ -78,16 +102,23 @@ std::vector<LabelRow> rowsIn(std::string_view text) {
             continue;
         }
         checkShape(row, columns);
-        if (std::string image = pathIn(row[columns.image]);
-            !image.empty() && !meansNoLabel(row[columns.label])) {
-            rows.push_back({std::move(image), std::string(withoutZeroFraction(row[columns.label])),
-                            std::string(columns.split ? row[*columns.split] : ""), row.line});
+        LabelRow read{pathIn(unguarded(row[columns.image])), "",
+                      std::string(columns.split ? row[*columns.split] : ""), row.line};
+        if (read.image.empty()) {
+            continue;
+        }
+        if (!meansNoLabel(row[columns.label])) {
+            read.label = withoutZeroFraction(unguarded(row[columns.label]));
+            rows.push_back(std::move(read));
+        } else if (!read.split.empty()) {
+            blanks.push_back(std::move(read));
         }
     }
     if (rows.empty()) {
         throw FileFault("gives no image a label.");
     }
     dropRepeats(rows);
+    addTellingBlanks(rows, std::move(blanks));
     return rows;
 }
 

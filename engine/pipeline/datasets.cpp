@@ -4,6 +4,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <sstream>
 
 namespace oodscope {
@@ -70,6 +71,10 @@ Role proposedRole(const std::filesystem::path& folder) {
         {"fit", Role::Fit},    {"train", Role::Fit}, {"training", Role::Fit},  {"id", Role::Id},
         {"val", Role::Id},     {"valid", Role::Id},  {"validation", Role::Id}, {"test", Role::Id},
         {"holdout", Role::Id}, {"ood", Role::Ood},   {"outlier", Role::Ood},   {"outliers", Role::Ood}};
+    // As in train_masks, which holds no photos.
+    static const std::set<std::string> annotationWords{"annot", "annotation", "annotations", "depth",
+                                                       "gt",    "label",      "labels",      "mask",
+                                                       "masks", "seg",        "segmentation"};
     std::string name = asciiLower((folder / "").parent_path().filename().string());
     std::ranges::replace_if(name, [](char c) { return c < 'a' || c > 'z'; }, ' ');
 
@@ -77,6 +82,9 @@ Role proposedRole(const std::filesystem::path& folder) {
     std::optional<Role> role;
     std::istringstream words(name);
     for (std::string word; words >> word;) {
+        if (annotationWords.contains(word)) {
+            return Role::Audit;
+        }
         if (const auto found = roleOfWord.find(word); found != roleOfWord.end() && role != Role::Ood) {
             role = !role || role == found->second || found->second == Role::Ood ? found->second : Role::Audit;
         }

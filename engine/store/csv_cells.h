@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/text.h"
+#include "formats/csv_reader.h"
 #include "formats/json.h"
 
 #include <cmath>
@@ -15,7 +16,7 @@ inline void writeText(std::ostream& stream, const std::string& text, char end = 
     // One odd file name must not stop a strict reader.
     const bool isAscii = std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
     const std::string cell =
-        (text.find_first_of("=+-@\t\r'") == 0 ? "'" : "") + (isAscii ? text : validUtf8(text));
+        (text.find_first_of(formulaStarts) == 0 ? "'" : "") + (isAscii ? text : validUtf8(text));
     // Some locales' spreadsheets split at a semicolon or a tab.
     if (cell.find_first_of(",\";\t\r\n") == std::string::npos) {
         stream << cell;

@@ -1,3 +1,4 @@
+#include "formats/label_file.h"
 #include "pipeline/workspace.h"
 #include "tests/app/cli_call.h"
 #include "tests/support/scenes.h"
@@ -107,6 +108,7 @@ private slots:
                                                            "--json", folder_ / "b.json"});
         VERIFY_RAN(again);
         QCOMPARE(QJsonValue(readJson(folder_ / "b.json"))["issues"]["sets"][0]["counts"]["label_error"], 0);
+        QCOMPARE(readLabelFile(folder_ / "listed/labels.csv").front().label.front(), '=');
     }
 
     void aWorkspaceCarriesSettingsAndMarksAndFlagsWin() {

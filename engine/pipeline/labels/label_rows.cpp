@@ -31,7 +31,8 @@ void stake(std::vector<Claim>& claims, const SetView& set, const Found& found) {
             continue;
         }
         Claim& claim = claims[found[index]->row];
-        if (set.role == Role::Ood) {
+        // An image that was held out takes its row with it.
+        if (set.role == Role::Ood && set.origin != SetOrigin::Part) {
             claim.fitsOutlier = true;
         } else if (claim.list == nullptr || claim.fit < found[index]->fit) {
             claim = {set.images.get(), index, found[index]->fit, found[index]->isContested};
@@ -98,9 +99,15 @@ std::vector<ListedLabels> matchRows(const LabelFile& file, std::span<const SetVi
         stake(claims, set, found.emplace_back(finder.find(*set.images)));
     }
     std::map<std::string_view, std::int32_t> indexOfName;
-    for (std::size_t row = 0; row < claims.size(); ++row) {
-        if (claims[row].list != nullptr && !claims[row].isContested) {
-            indexOfName.emplace(file.rows[row].label, noLabel);
+    for (std::size_t set = 0; set < sets.size(); ++set) {
+        for (std::uint32_t index = 0; index < found[set].size(); ++index) {
+            std::optional<FoundRow>& row = found[set][index];
+            if (row && sets[set].role != Role::Ood && !claims[row->row].isContested &&
+                claims[row->row].isFor(*sets[set].images, index) && !file.rows[row->row].label.empty()) {
+                indexOfName.emplace(file.rows[row->row].label, noLabel);
+            } else {
+                row.reset();
+            }
         }
     }
     std::vector<std::string> names;
@@ -112,9 +119,9 @@ std::vector<ListedLabels> matchRows(const LabelFile& file, std::span<const SetVi
     std::vector<ListedLabels> labels(sets.size());
     for (std::size_t set = 0; set < sets.size(); ++set) {
         ListedLabels& own = labels[set];
-        for (std::uint32_t index = 0; sets[set].role != Role::Ood && index < found[set].size(); ++index) {
+        for (std::uint32_t index = 0; index < found[set].size(); ++index) {
             const auto& row = found[set][index];
-            if (!row || claims[row->row].isContested || !claims[row->row].isFor(*sets[set].images, index)) {
+            if (!row) {
                 continue;
             }
             if (own.names.empty()) {

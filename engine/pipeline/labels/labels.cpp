@@ -35,14 +35,9 @@ public:
             return isMapped ? mappedClassOf(name) : names_.find(name);
         });
         const auto unmatched = static_cast<std::size_t>(std::ranges::count(labels.classOfName, noLabel));
-        // One number past the last class may mean that they all count from 1, so then none is trusted.
-        const auto isClassNumber = [&](const std::string& name) {
-            return parsed<std::size_t>(name).value_or(classCount_) < classCount_;
-        };
-        if (unmatched == set.names.size() && std::ranges::all_of(set.names, isClassNumber)) {
-            std::ranges::transform(set.names, labels.classOfName.begin(), [](const std::string& name) {
-                return static_cast<std::int32_t>(*parsed<std::size_t>(name));
-            });
+        if (unmatched == set.names.size() && areClassNumbers(set)) {
+            std::ranges::transform(set.names, labels.classOfName.begin(),
+                                   [this](const std::string& name) { return classNumbered(name); });
         } else if (unmatched == set.names.size()) {
             labels.notes.push_back(whyUnlabelled(set));
         } else {
@@ -52,6 +47,24 @@ public:
     }
 
 private:
+    std::int32_t classNumbered(const std::string& name) const {
+        const std::size_t number = parsed<std::size_t>(name).value_or(classCount_);
+        return number < classCount_ ? static_cast<std::int32_t>(number) : noLabel;
+    }
+
+    /// One number past the last class may mean that they all count from 1, so then none is trusted. That
+    /// doubt goes when it has been held out, and there is a 0.
+    bool areClassNumbers(const LabelNames& set) const {
+        const bool hasZero = std::ranges::any_of(
+            set.names, [this](const std::string& name) { return classNumbered(name) == 0; });
+        for (std::size_t name = 0; name < set.names.size(); ++name) {
+            if (classNumbered(set.names[name]) == noLabel && !(hasZero && set.unused.contains(name))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     static void noteUnmatched(LabelClasses& labels, const LabelNames& set) {
         std::vector<std::string> names;
         for (std::size_t name = 0; name < set.names.size(); ++name) {

@@ -5,6 +5,7 @@
 #include "pipeline/labels/folded_text.h"
 
 #include <limits>
+#include <map>
 #include <set>
 
 namespace oodscope {
@@ -42,6 +43,27 @@ std::optional<int> likeness(std::string_view listed, std::string_view name) {
     return zerosDiffer && hasImageExtension(listed) ? std::nullopt : std::optional(0);
 }
 
+/// train.csv, or a row whose split is "train", means train/1.jpg sooner than test/1.jpg.
+std::string splitOf(const LabelRow& row, const std::string& fileStem) {
+    return row.split.empty() ? fileStem : row.split;
+}
+
+/// Where the set would lie if it were that split, among the folders that exist.
+std::vector<fs::path> twinsOf(const fs::path& root, const std::string& split) {
+    std::vector<fs::path> twins;
+    for (fs::path part = root; part.has_filename(); part = part.parent_path()) {
+        if (part.filename() == split) {
+            return {};
+        }
+        std::error_code none;
+        fs::path twin = part.parent_path() / split / root.lexically_relative(part);
+        if (fs::is_directory(twin, none) && !fs::equivalent(twin, root, none)) {
+            twins.push_back(std::move(twin));
+        }
+    }
+    return twins;
+}
+
 } // namespace
 
 RowFinder::RowFinder(const LabelFile& file) : file_(file) {
@@ -54,8 +76,7 @@ RowFinder::RowFinder(const LabelFile& file) : file_(file) {
     for (std::uint32_t index = 0; index < file.rows.size(); ++index) {
         const LabelRow& row = file.rows[index];
         add(row.image, index);
-        // train.csv, or a row whose split is "train", means train/1.jpg sooner than test/1.jpg.
-        add((row.split.empty() ? fileStem : row.split) + "/" + row.image, index);
+        add(splitOf(row, fileStem) + "/" + row.image, index);
     }
 }
 
@@ -109,6 +130,27 @@ std::optional<std::pair<std::string, int>> RowFinder::formerPlaceOf(const fs::pa
     return best;
 }
 
+void RowFinder::dropRowsOfTwins(const ImageList& images, std::span<std::optional<FoundRow>> found) const {
+    const std::string fileStem = file_.path.stem().string();
+    std::map<std::string, std::vector<fs::path>> twinsOfSplit;
+    for (std::size_t index = 0; index < images.size(); ++index) {
+        // A row that reaches above the set's folder has said which it means.
+        if (!found[index] || found[index]->fit.parts > partsIn(images.paths[index])) {
+            continue;
+        }
+        const auto [twins, isNew] =
+            twinsOfSplit.try_emplace(splitOf(file_.rows[found[index]->row], fileStem));
+        if (isNew) {
+            twins->second = twinsOf(images.root, twins->first);
+        }
+        if (std::error_code none; std::ranges::any_of(twins->second, [&](const fs::path& twin) {
+                return fs::exists(twin / images.paths[index], none);
+            })) {
+            found[index].reset();
+        }
+    }
+}
+
 std::vector<std::optional<FoundRow>> RowFinder::find(const ImageList& images) const {
     const std::string root = (images.root / "").string();
     const std::string home = (file_.path.parent_path() / "").string();
@@ -135,6 +177,7 @@ std::vector<std::optional<FoundRow>> RowFinder::find(const ImageList& images) co
                      found[index]);
         }
     }
+    dropRowsOfTwins(images, found);
     return found;
 }
 

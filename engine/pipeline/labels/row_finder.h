@@ -37,6 +37,8 @@ private:
 
     void consider(std::string_view key, RowFit fit, std::string_view name,
                   std::optional<FoundRow>& best) const;
+    /// A row for train's 1.jpg does not label test's, even when only test is open.
+    void dropRowsOfTwins(const ImageList& images, std::span<std::optional<FoundRow>> found) const;
     /// What the rows call the folder, if they were written where it lay elsewhere, and how many parts agree.
     std::optional<std::pair<std::string, int>> formerPlaceOf(const std::filesystem::path& root) const;
 

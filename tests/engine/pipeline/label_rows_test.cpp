@@ -96,6 +96,26 @@ private slots:
         QCOMPARE(found.notes, "");
     }
 
+    void rowsForOneSplitDoNotLabelItsNamesakesInAnother() {
+        const test::ScratchFolder folder;
+        for (const char* file : {"train/0.png", "test/0.png", "test/1.png", "val/2.png"}) {
+            test::writeFile(folder / file, "");
+        }
+        test::writeFile(folder / "l.csv", "path,label,split\n0.png,cat,train\n1.png,dog,train\n"
+                                          "2.png,eel,train\n1.png,,test\n");
+        const std::vector<LabelRow> rows = readLabelFile(folder / "l.csv");
+        QCOMPARE(match(rows, {setAt(folder / "test", {"0.png", "1.png"})}).labels, "");
+        // This one was moved out of train.
+        QCOMPARE(match(rows, {setAt(folder / "val", {"2.png"}), setAt(folder / "train", {"0.png"})}).labels,
+                 "eel|cat");
+    }
+
+    void aHeldOutImageDoesNotLeaveItsRowToANamesake() {
+        SetView held = setAt("/d/a", {"0.png"}, Role::Ood);
+        held.origin = SetOrigin::Part;
+        QCOMPARE(match({{"0.png", "cat"}}, {held, setAt("/d/b", {"0.png"})}).labels, "|");
+    }
+
     void rowsForANeighbourAreNotTakenForAMovedFolder() {
         const test::ScratchFolder folder;
         test::writeFile(folder / "train/images/1.jpg", "");

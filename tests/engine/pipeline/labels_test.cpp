@@ -52,6 +52,15 @@ private slots:
         QCOMPARE(labelsOf({}, 3, {"1", "2", "3"}).classOfName, Labels(3, noLabel));
     }
 
+    void aNumberThatIsHeldOutLeavesTheOthersTrusted() {
+        const auto classesOf = [](const std::vector<std::string>& names) {
+            const LabelNames set{.names = names, .unused = {names.size() - 1}};
+            return matchLabels({}, 2, {&set, 1}).sets.front().classOfName;
+        };
+        QCOMPARE(classesOf({"0", "1", "2"}), (std::vector{0, 1, noLabel}));
+        QCOMPARE(classesOf({"1", "2"}), (std::vector{noLabel, noLabel}));
+    }
+
     void outliersHaveNoLabels() {
         QCOMPARE(labelsOf(animals(), 4, {"cat"}, Role::Ood).classOfName, Labels{noLabel});
     }
@@ -122,6 +131,7 @@ private slots:
         QCOMPARE(proposedRole("cifar10-test"), Role::Id);
         QCOMPARE(proposedRole("val2017"), Role::Id);
         QCOMPARE(proposedRole("test_ood"), Role::Ood);
+        QCOMPARE(proposedRole("train_masks"), Role::Audit);
         QCOMPARE(proposedRole("train_val"), Role::Audit);
         QCOMPARE(proposedRole("/test/latest wood"), Role::Audit);
     }
