@@ -1,6 +1,7 @@
 #include "formats/threshold/writer.h"
 
 #include "core/error.h"
+#include "core/image_names.h"
 #include "formats/atomic_file.h"
 #include "formats/box_json.h"
 #include "formats/precision_json.h"
@@ -60,7 +61,9 @@ OrderedJson documentOf(const Snapshot& snapshot, const CutRecord& record, const 
 /// Copies and backups of a threshold file share its arrays. When in doubt, they stay.
 void removeUnlessNamed(const fs::path& folder, const ArraysReference& arrays) {
     const auto needsThem = [&](const fs::path& file) {
-        if (file.filename().string().find(".json") == std::string::npos || !isMarkedAsThreshold(file)) {
+        std::error_code isNoFile;
+        if (hasImageExtension(file.native()) || fs::file_size(file, isNoFile) > longestJson ||
+            !isMarkedAsThreshold(file)) {
             return false;
         }
         const auto named = arraysNamedBy(file);

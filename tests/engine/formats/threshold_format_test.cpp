@@ -128,10 +128,10 @@ private slots:
         write(folder / "model.json", fittedWith(1));
         write(folder / "model.json", fittedWith(2));
         QCOMPARE(filesIn(folder), 3);
-        fs::copy(folder / "model.json", folder / "model.json.bak");
+        fs::copy(folder / "model.json", folder / "model.old");
         write(folder / "model.json", fittedWith(3));
         QCOMPARE(alphaIn(folder / "model.json"), 3.0);
-        QCOMPARE(alphaIn(folder / "model.json.bak"), 2.0);
+        QCOMPARE(alphaIn(folder / "model.old"), 2.0);
 
         QString text = QString::fromStdString(readFile(folder / "model.json"));
         text.replace(QRegularExpression("model\\.\\w+\\.safetensors"), "model.safetensors");
