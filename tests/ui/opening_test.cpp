@@ -58,6 +58,7 @@ private slots:
         const ScratchFolder cache;
         const std::string commit(40, 'a');
         writeFile(cache / "models--owner--net.json/refs/main", commit);
+        writeFile(cache / "models--owner--net.json/.no_exist" / commit / "config.json", "");
         writeFile(cache / "models--owner--net.json/snapshots" / commit / "model.onnx",
                   readFile(fixture("exported/softmax.onnx")));
         qputenv("HF_HUB_CACHE", cache.path().c_str());
@@ -284,6 +285,9 @@ private slots:
         ui.click("notTrainedOn");
         QVERIFY(ui.state().threshold());
         QCOMPARE(ui.text("trainingText"), "");
+
+        ui.drop({fixture("models/deconf_c.safetensors")});
+        VERIFY_CONTAINS(ui.text("trainingText"), "Was the model trained");
     }
 
     void aDroppedThresholdFileGivesTheSameVerdicts() {

@@ -7,6 +7,7 @@
 #include "ui/compare/compare_page.h"
 #include "ui/compare/compare_state.h"
 #include "ui/decomposition/group_table.h"
+#include "ui/state/workspace_state.h"
 
 #include <QAbstractButton>
 #include <QComboBox>
@@ -112,6 +113,12 @@ private slots:
         ui.settle();
         QVERIFY(ui.tableRow("imageFacts", "Predicted").value(0).startsWith("unknown ("));
         QVERIFY(!ui.tableRow("topClasses", "“unknown”").empty());
+
+        ui.state().workspace().saveAs(*folder_ / "first.oodscope");
+        QTRY_VERIFY(!ui.state().workspace().file().empty());
+        ui.trigger("train");
+        ui.click("openTrained");
+        QTRY_VERIFY(ui.state().workspace().file().empty());
     }
 
     void aTrainingOutlivesTheProgramAndIsOfferedAgain() {

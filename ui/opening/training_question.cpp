@@ -1,5 +1,6 @@
 #include "ui/opening/training_question.h"
 
+#include "core/setup.h"
 #include "ui/common/widgets.h"
 #include "ui/common/wording.h"
 
@@ -46,6 +47,12 @@ void TrainingQuestion::answer(Role role) {
 }
 
 void TrainingQuestion::refresh() {
+    if (const auto& run = state_.snapshot()->setup->run) {
+        if (const std::string before = std::exchange(modelHash_, run->hash);
+            !before.empty() && before != modelHash_) {
+            heldOut_.clear();
+        }
+    }
     const SetView* set = setInDoubt();
     if (set != nullptr) {
         text_->setText("Was the model trained on the images in “" + shown(set->name) +

@@ -11,7 +11,8 @@ class QLabel;
 
 namespace oodscope {
 
-/// Asks, once for each folder that the user gives the id role, whether the model was trained on it.
+/// Asks, once for each model and each folder that the user gives the id role, whether the model was trained
+/// on it.
 class TrainingQuestion : public QFrame {
 public:
     explicit TrainingQuestion(SharedState& state);
@@ -24,6 +25,7 @@ private:
     SharedState& state_;
     QLabel* text_;
     std::set<std::filesystem::path> heldOut_;
+    std::string modelHash_; ///< Of the model that those answers are about.
 };
 
 } // namespace oodscope

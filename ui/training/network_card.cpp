@@ -1,6 +1,7 @@
 #include "ui/training/network_card.h"
 
 #include "core/architectures.h"
+#include "core/setup.h"
 #include "pipeline/training.h"
 #include "ui/common/widgets.h"
 #include "ui/common/wording.h"
@@ -57,11 +58,13 @@ void startFrom(TrainingRequest& request, std::string_view architecture, const fs
     }
 }
 
-void startFromOpen(TrainingRequest& request, const ModelInfo& open) {
+void startFromOpen(TrainingRequest& request, const Snapshot& snapshot) {
+    const ModelInfo& open = *snapshot.model;
     // A guess stays one, so that the forecast says so.
     const bool isGuess = open.preprocessingOrigin == PreprocessingOrigin::Guessed;
     startFrom(request, {}, open.path,
               isGuess ? PreprocessingChoices() : PreprocessingChoices::allOf(open.preprocessing));
+    request.classesFile = snapshot.setup->run.value_or(RunSetup()).classesFile;
 }
 
 } // namespace
@@ -88,7 +91,7 @@ void NetworkCard::addHead(const SharedState& state) {
                    if (const Snapshot& open = *state.snapshot(); request.recipe.head == HeadKind::CalDetr &&
                                                                  request.origin() == Origin::Scratch &&
                                                                  open.model && open.boxes) {
-                       startFromOpen(request, *open.model);
+                       startFromOpen(request, open);
                    }
                }});
     QLabel* summary = makeParagraph(Look::Caption);
@@ -121,7 +124,7 @@ void NetworkCard::addNetwork(const SharedState& state) {
         } else if (choice == fileChoice) {
             chooseFile();
         } else if (open) {
-            startFromOpen(request, *open);
+            startFromOpen(request, *state.snapshot());
         }
     };
     QStringList networks;

@@ -1,5 +1,6 @@
 #include "ui/training/training_commands.h"
 
+#include "core/setup.h"
 #include "ui/compare/compare_page.h"
 #include "ui/compare/compare_state.h"
 #include "ui/training/training_window.h"
@@ -25,7 +26,10 @@ void showCompare(QMainWindow& window, const TrainingRequest& first, ModelRequest
 void openTrained(QMainWindow& window, SharedState& state, const TrainingRun::State& run, OpenOn images) {
     const TrainingRequest& request = run.request;
     if (images == OpenOn::ItsOwnImages) {
-        state.session().restore(run.result.setup, {});
+        // Other work, or else it would be saved over the workspace that is open.
+        auto setup = std::make_shared<Setup>(*run.result.setup);
+        setup->identity = std::make_shared<char>();
+        state.session().restore(std::move(setup), {});
     } else {
         state.session().openModel({.path = request.out, .device = request.device});
     }
