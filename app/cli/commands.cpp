@@ -170,6 +170,11 @@ void run(ScoreCommand command) {
         return;
     }
     if (command.shard) {
+        if (!marks.empty()) {
+            throw InputError(
+                "A shard cannot hold the review marks of " + command.model.path.string() +
+                ". Give the model and its folders instead, and merge with --save to that workspace.");
+        }
         runShard(session, *command.shard, command.results.files.workspace);
         return;
     }

@@ -37,8 +37,7 @@ CLI::Option* addOutput(CLI::App& app, const std::string& flag, std::filesystem::
 void addInputFlags(CLI::App& app, const std::string& prefix, ModelRequest& model);
 
 void addIssueFlags(CLI::App& app, ResultOptions& results);
-void addScoreFlags(CLI::App& app, ResultOptions& results);
-void addGoalFlags(CLI::App& app, ThresholdGoal& goal);
+void addScoreAndGoalFlags(CLI::App& app, ResultOptions& results);
 void addBoxFlags(CLI::App& app, BoxSettings& boxes);
 void addBoxesOutput(CLI::App& app, OutputFiles& files);
 /// All of those five, and the rest of what says how results are judged and where they go.

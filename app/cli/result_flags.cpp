@@ -82,16 +82,6 @@ void addFileFlags(CLI::App& app, OutputFiles& files) {
         });
 }
 
-} // namespace
-
-void addBoxFlags(CLI::App& app, BoxSettings& boxes) {
-    app.add_option("--box-score", boxes.leastScore, "Keep the boxes whose own score is at least this")
-        ->capture_default_str();
-    app.add_option("--box-iou", boxes.leastIou, "The least IoU at which a box matches an object")
-        ->capture_default_str();
-    app.add_option("--box-bins", boxes.bins, "Bins for D-ECE")->capture_default_str();
-}
-
 void addScoreFlags(CLI::App& app, ResultOptions& results) {
     app.add_option("--scores", results.scores, "The scores to report; the first gives the verdict [auto]")
         ->delimiter(',')
@@ -152,16 +142,30 @@ void addGoalFlags(CLI::App& app, ThresholdGoal& goal) {
         ->needs(goals.back());
 }
 
+} // namespace
+
+void addBoxFlags(CLI::App& app, BoxSettings& boxes) {
+    app.add_option("--box-score", boxes.leastScore, "Keep the boxes whose own score is at least this")
+        ->capture_default_str();
+    app.add_option("--box-iou", boxes.leastIou, "The least IoU at which a box matches an object")
+        ->capture_default_str();
+    app.add_option("--box-bins", boxes.bins, "Bins for D-ECE")->capture_default_str();
+}
+
 void addBoxesOutput(CLI::App& app, OutputFiles& files) {
     addOutput(app, "--boxes", files.boxes,
               "Write a detector's boxes: a CSV, or COCO results for a .json name");
 }
 
-void addResultFlags(CLI::App& app, ResultOptions& results) {
+void addScoreAndGoalFlags(CLI::App& app, ResultOptions& results) {
     addScoreFlags(*app.add_option_group("Scores"), results);
     addGoalFlags(*app.add_option_group("The threshold's goal"), results.goal);
     // A number means something to one score only.
     app.get_option("--pick-best")->excludes(app.get_option("--threshold"));
+}
+
+void addResultFlags(CLI::App& app, ResultOptions& results) {
+    addScoreAndGoalFlags(app, results);
     addCalibrationFlags(*app.add_option_group("Calibration"), results);
     CLI::App& boxes = *app.add_option_group("A detector's boxes");
     addBoxFlags(boxes, results.boxes);

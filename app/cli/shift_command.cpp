@@ -51,8 +51,7 @@ void addShiftOptions(CLI::App& app, ShiftCommand& shift) {
     app.add_option("--bins", score.results.bins, "Bins for ECE")->capture_default_str();
     addOutput(app, "--json", shift.json, "Write every figure for each kind and severity");
     addBoxFlags(*app.add_option_group("A detector's boxes"), score.results.boxes);
-    addScoreFlags(*app.add_option_group("Scores"), score.results);
-    addGoalFlags(*app.add_option_group("The threshold's goal"), score.results.goal);
+    addScoreAndGoalFlags(app, score.results);
 }
 
 SetId setToCorrupt(const Snapshot& snapshot, const std::string& name) {

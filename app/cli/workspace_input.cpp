@@ -1,10 +1,13 @@
 #include "app/cli/workspace_input.h"
 
+#include "app/cli/table.h"
 #include "app/cli/waiting.h"
 #include "core/error.h"
+#include "core/file_paths.h"
 #include "pipeline/workspace.h"
 #include "resources/demo.h"
 
+#include <iostream>
 #include <utility>
 
 namespace oodscope {
@@ -23,8 +26,9 @@ void takeUnstated(ScoreCommand& command, const Setup& setup) {
     if (isUnstated({"--scores", "--pick-best"})) {
         results.scores = {setup.score};
     }
-
-    if (isUnstated({"--temperature", "--fit-head", "--own-head"})) {
+    const bool changesHead =
+        setup.run && results.issues.fitsHead.value_or(setup.run->wantsHead) != setup.run->wantsHead;
+    if (isUnstated({"--temperature"}) && !changesHead) {
         results.temperature = setup.temperature;
     }
     if (isUnstated({"--bins"})) {
@@ -53,12 +57,11 @@ void takeUnstated(ScoreCommand& command, const Setup& setup) {
     }
     results.goal = setup.goal;
     // A number means something to one score of one model only.
-    const bool isOtherScale = results.scores != std::vector{setup.score} ||
-                              results.settings != setup.settings ||
-                              command.model.preprocessing != PreprocessingChoices() ||
-                              (setup.run && changesPrecision(command, *setup.run)) ||
-                              !isUnstated({"--fit-head", "--own-head", "--fit", "--id", "--split",
-                                           "--hold-out", "--labels", "--dataset"});
+    const bool isOtherScale =
+        results.scores != std::vector{setup.score} || results.settings != setup.settings ||
+        command.model.preprocessing != PreprocessingChoices() ||
+        (setup.run && changesPrecision(command, *setup.run)) || changesHead ||
+        !isUnstated({"--fit", "--id", "--split", "--hold-out", "--labels", "--dataset"});
     if (isOtherScale && std::holds_alternative<FixedCut>(setup.goal)) {
         throw InputError("The workspace's threshold is a fixed number, which these flags would leave "
                          "meaningless. Give --keep or --threshold too.");
@@ -80,10 +83,10 @@ Marks restoreWorkspace(Session& session, ScoreCommand& command) {
         throw InputError(command.model.path.string() +
                          " has no model. Open one in the window, and save it again.");
     }
-    takeUnstated(command, setup);
     RunSetup& run = *setup.run;
-    const std::string storedHash = run.hash;
     command.results.issues.fitsHead = command.results.issues.fitsHead.value_or(run.wantsHead);
+    const ResultOptions given = command.results;
+    takeUnstated(command, setup);
     if (!command.labels.empty()) {
         setup.labelFile.clear();
     }
@@ -99,25 +102,41 @@ Marks restoreWorkspace(Session& session, ScoreCommand& command) {
         run.precision = command.model.precision;
     }
     if (!command.model.classesFile.empty()) {
+        if (!areOneFile(run.classesFile, command.model.classesFile)) {
+            setup.labelMapping.clear();
+        }
         run.classesFile = command.model.classesFile;
     }
+    for (const SetSetup& set : setup.sets) {
+        if (set.root != set.images->root) {
+            std::cerr << printable("The set " + set.name + " is read from " + set.root.string() + ".")
+                      << '\n';
+        }
+    }
+    const auto stored = std::make_shared<const Setup>(std::move(setup));
     session.pause();
-    session.restore(std::make_shared<const Setup>(std::move(setup)), demoArchive());
-    if (const SnapshotPtr restored = session.wait(); restored->setup->missingSets > 0 && restored->model) {
-        const SetSetup& set = restored->setup->sets.back();
+    session.restore(stored, demoArchive());
+    if (const SnapshotPtr now = session.wait(); now->setup->missingSets > 0 && now->model) {
+        const SetSetup& set = now->setup->sets.back();
         throw InputError("The set " + set.name + " is no longer in " + set.root.string() +
                          ". Say where it is with --moved-to.");
     }
-    if (ResultOptions& results = command.results; settled(session)->setup->run->hash != storedHash) {
-        if (std::holds_alternative<FixedCut>(results.goal) && !command.flags.contains("--threshold")) {
-            results.goal = {};
-        }
-        if (!command.flags.contains("--temperature")) {
-            results.temperature = {};
-        }
+    const SnapshotPtr restored = settled(session);
+    if (restored->rule) {
+        // The threshold file may have been exported again since.
+        Setup ruled = *restored->setup;
+        ruled.goal = FixedCut{restored->rule->cut};
+        command.results = given;
+        takeUnstated(command, ruled);
+    } else if (std::holds_alternative<FixedCut>(command.results.goal) &&
+               !command.flags.contains("--threshold") && !hasSameScale(*stored, *restored->setup)) {
+        command.results.goal = {};
+    }
+    if (restored->setup->run->hash != stored->run->hash && !command.flags.contains("--temperature")) {
+        command.results.temperature = {};
     }
     // A workspace keeps the settings for boxes when a classifier takes its detector's place.
-    if (!settled(session)->boxes) {
+    if (!restored->boxes) {
         command.results.boxes = boxFlags;
     }
     return *workspace.marks();

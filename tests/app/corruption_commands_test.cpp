@@ -128,6 +128,9 @@ private slots:
                     1e-9);
         VERIFY_NEAR(shift["mean"][0]["rejected"].toDouble(), 7.0 / 40, 1e-9); // ⌈0.8 × 41⌉ of 40 are kept.
         QCOMPARE(callCli(Arguments{"shift"} + inputs + Arguments{"--set", "ood"}).exitCode, 2);
+        VERIFY_CONTAINS(
+            callCli(Arguments{"shift"} + inputs + Arguments{"--pick-best", "--threshold", "3"}).err,
+            "excludes");
     }
 };
 

@@ -1,5 +1,6 @@
 #include "ui/state/threshold_setting.h"
 
+#include "core/setup.h"
 #include "ui/state/readings.h"
 
 #include <algorithm>
@@ -51,7 +52,9 @@ void ThresholdSetting::follow(SnapshotPtr snapshot) {
         }
         outcome_ = {};
     }
-    if (isEmpty(*snapshot_)) {
+    // A workspace is empty too, while it opens or when all that it names is missing.
+    if (before && isEmpty(*snapshot_) &&
+        (!isEmpty(*before) || before->setup->identity != snapshot_->setup->identity)) {
         goal_ = {};
         isSnapped_ = false;
     }

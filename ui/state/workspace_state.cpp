@@ -82,9 +82,8 @@ WorkspaceState::WorkspaceState(SharedState& state)
         if (awaitsScores_ && state_.snapshot()->progress.activity == Activity::Idle &&
             state_.snapshot()->model) {
             awaitsScores_ = false;
-            // A cut means nothing for a model that has changed.
-            state_.aimFor(setup_->run && setup_->run->hash == openedHash_ ? ThresholdGoal(goal_)
-                                                                          : ThresholdGoal());
+            state_.aimFor(hasSameScale(*opened_, *state_.snapshot()->setup) ? ThresholdGoal(goal_)
+                                                                            : ThresholdGoal());
         }
     });
 }
@@ -97,6 +96,9 @@ void WorkspaceState::follow() {
     const std::shared_ptr<const Setup> now = state_.snapshot()->setup;
 
     if (now->identity == setup_->identity) {
+        // Whoever changes the scale or the goal meanwhile has given the stored cut up.
+        awaitsScores_ = awaitsScores_ && state_.setting().goal() == ThresholdGoal() &&
+                        (now == setup_ || !now->run || hasSameScale(*opened_, *now));
         setup_ = now;
         goal_ = awaitsScores_ ? goal_ : state_.setting().goal();
         saving_.start();
@@ -107,8 +109,11 @@ void WorkspaceState::follow() {
     see({});
     const auto opened = opening_.extract(now->identity);
     desk_ = opened ? opened.mapped().first : std::make_shared<Desk>();
-    goal_ = opened ? opened.mapped().second->goal : state_.setting().goal();
-    openedHash_ = opened ? opened.mapped().second->run.value_or(RunSetup()).hash : "";
+    opened_ = opened ? opened.mapped().second : nullptr;
+    // A threshold file's cut comes with the file, and means nothing without it.
+    goal_ = !opened_                         ? state_.setting().goal()
+            : opened_->thresholdFile.empty() ? opened_->goal
+                                             : ThresholdGoal();
     awaitsScores_ = opened && std::holds_alternative<FixedCut>(goal_);
     if (opened) {
         post("Its marks cannot be read.", [](Desk&) {});

@@ -67,8 +67,8 @@ private:
         opening_;
     std::shared_ptr<const Setup> setup_;
     ThresholdGoal goal_;
-    bool awaitsScores_ = false; ///< A stored cut means nothing until the scores are final.
-    std::string openedHash_;
+    bool awaitsScores_ = false;           ///< A stored cut means nothing until the scores are final.
+    std::shared_ptr<const Setup> opened_; ///< As it was stored.
     int tasks_ = 0;
     QTimer saving_;
     QTimer looking_;     ///< For marks from other windows.

@@ -1,6 +1,7 @@
 #include "pipeline/work/relocation.h"
 
 #include <deque>
+#include <functional>
 #include <set>
 
 namespace oodscope {
@@ -16,6 +17,34 @@ bool isThere(const fs::path& path) {
 fs::path after(const Move& move, const fs::path& path) {
     const fs::path moved = (move.to / path.lexically_relative(move.from)).lexically_normal();
     return moved.has_filename() ? moved : moved.parent_path();
+}
+
+/// Whether most of a sample of the list's images, by their indices, pass the test.
+bool mostOf(const ImageList& list, const std::function<bool(std::size_t)>& passes) {
+    const std::size_t sampled = std::min<std::size_t>(list.size(), 15);
+    std::size_t passed = 0;
+    for (std::size_t step = 0; step < sampled; ++step) {
+        passed += passes(step * list.size() / sampled) ? 1 : 0;
+    }
+    return 2 * passed > sampled;
+}
+
+bool holdsNamesOf(const fs::path& folder, const ImageList& list) {
+    return mostOf(list, [&](std::size_t index) { return isThere(folder / list.paths[index]); });
+}
+
+bool holdsImagesOf(const fs::path& folder, const ImageList& list) {
+    return mostOf(list, [&](std::size_t index) {
+        std::error_code missing;
+        return fs::file_size(folder / list.paths[index], missing) == list.stamps[index].size;
+    });
+}
+
+/// Uncompressed frames from one camera have one size, on any day.
+bool sizesTellApart(const ImageList& list) {
+    std::set<std::uint64_t> sizes;
+    return mostOf(list, [&](std::size_t index) { return sizes.insert(list.stamps[index].size).second; }) &&
+           sizes.size() > 1;
 }
 
 /// Those under `start` that hold the images, the shallowest first. It gives up soon in a large tree.
@@ -53,21 +82,45 @@ bool hasSameTimes(const fs::path& folder, const ImageList& list) {
     });
 }
 
+/// Beyond the files' names and sizes. Greater is better.
+std::pair<bool, bool> evidenceFor(const fs::path& folder, const SetSetup& set) {
+    return {hasSameTimes(folder, *set.images), folder.filename() == set.root.filename()};
+}
+
+std::optional<fs::path> findUnder(std::span<const fs::path> hints, const SetSetup& set) {
+    std::set<fs::path> found;
+    for (const fs::path& hint : hints) {
+        std::ranges::copy_if(searchUnder(hint, *set.images, 2), std::inserter(found, found.end()),
+                             [&](const fs::path& folder) { return isFolderOf(folder, set); });
+    }
+    if (found.empty()) {
+        return std::nullopt;
+    }
+    const auto evidence = [&](const fs::path& folder) { return evidenceFor(folder, set); };
+    const fs::path& best = *std::ranges::max_element(found, {}, evidence);
+    const bool isSure =
+        sizesTellApart(*set.images) || std::ranges::count(found, evidence(best), evidence) == 1;
+    return isSure ? std::optional(best) : std::nullopt;
+}
+
 std::optional<fs::path> findFolder(const SetSetup& set, std::span<const Move> moves,
                                    std::span<const fs::path> hints) {
     const ImageList& list = *set.images;
     // A copy of the workspace beside a copy of the images means that copy.
     const Move& ofWorkspace = moves.front();
-    if (liesInside(set.root, ofWorkspace.from) && holdsImagesOf(after(ofWorkspace, set.root), list)) {
+    if (ofWorkspace.from != ofWorkspace.to && liesInside(set.root, ofWorkspace.from) &&
+        holdsNamesOf(after(ofWorkspace, set.root), list)) {
         return after(ofWorkspace, set.root);
     }
     if (holdsImagesOf(set.root, list)) {
         return set.root;
     }
-    for (const fs::path& hint : hints) {
-        if (const std::vector<fs::path> found = searchUnder(hint, list, 2); !found.empty()) {
-            return found.front();
-        }
+    if (auto hinted = findUnder(hints, set)) {
+        return hinted;
+    }
+    // Its files were edited. A backup nearby would match better, and must not be taken for it.
+    if (holdsNamesOf(set.root, list)) {
+        return set.root;
     }
     for (const Move& move : moves) {
         if (holdsImagesOf(after(move, set.root), list)) {
@@ -103,7 +156,7 @@ MarkEdits movingMarks(const Marks& marks, std::span<const SetSetup> from, std::s
     MarkEdits arrivals;
     for (const SetSetup& old : from) {
         const auto now = std::ranges::find_if(to, [&](const SetSetup& set) {
-            return set.root == old.root || (!isThere(old.root) && holdsImagesOf(set.root, *old.images));
+            return set.root == old.root || (!isThere(old.root) && isFolderOf(set.root, old));
         });
         for (std::size_t index = 0; now != to.end() && index < old.images->size(); ++index) {
             const fs::path home = homeOf(*now->images) / old.images->paths[index];
@@ -118,15 +171,9 @@ MarkEdits movingMarks(const Marks& marks, std::span<const SetSetup> from, std::s
     return edits;
 }
 
-bool holdsImagesOf(const fs::path& folder, const ImageList& list) {
-    const std::size_t sampled = std::min<std::size_t>(list.size(), 15);
-    std::size_t same = 0;
-    for (std::size_t step = 0; step < sampled; ++step) {
-        const std::size_t index = step * list.size() / sampled;
-        std::error_code missing;
-        same += fs::file_size(folder / list.paths[index], missing) == list.stamps[index].size ? 1 : 0;
-    }
-    return 2 * same > sampled;
+bool isFolderOf(const fs::path& folder, const SetSetup& set) {
+    return holdsImagesOf(folder, *set.images) &&
+           (sizesTellApart(*set.images) || evidenceFor(folder, set) != std::pair(false, false));
 }
 
 void relocate(Setup& setup, const Move& ofWorkspace, std::span<const fs::path> hints) {

@@ -11,8 +11,9 @@ struct Move {
     std::filesystem::path to;
 };
 
-/// Whether most of a sample of the list's files lie in the folder, under their names and at their sizes.
-bool holdsImagesOf(const std::filesystem::path& folder, const ImageList& list);
+/// Whether most of a sample of the set's files lie in the folder, under their names and at their sizes. Files
+/// of one size must also have kept their times, or their folder its name.
+bool isFolderOf(const std::filesystem::path& folder, const SetSetup& set);
 
 /// The edits that take marks from sets to the same folders under other homes.
 MarkEdits movingMarks(const Marks& marks, std::span<const SetSetup> from, std::span<const SetSetup> to);

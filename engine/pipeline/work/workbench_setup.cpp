@@ -4,6 +4,7 @@
 #include "pipeline/threshold_file.h"
 #include "pipeline/work/relocation.h"
 #include "pipeline/work/workbench.h"
+#include "pipeline/workspace.h"
 #include "score/registry.h"
 
 #include <format>
@@ -111,6 +112,11 @@ void Workbench::restore(const Setup& stored, std::span<const std::byte> demo, co
         attempt([&](Workbench&) { restoreChoices(stored, stop); });
     }
     restoring_.reset();
+    if (run_ && run_->info().hash == stored.run->hash && std::holds_alternative<FixedCut>(stored.goal) &&
+        stored.thresholdFile.empty() && !hasSameScale(stored, setup())) {
+        run_->addNote("The images that its score is fitted on have changed since the workspace was saved, so "
+                      "the fixed threshold has been reset.");
+    }
     relabel();
 }
 
@@ -184,7 +190,7 @@ void Workbench::restoreChoices(const Setup& stored, const std::stop_token& stop)
 bool Workbench::findMissingSetsIn(const fs::path& folder, const std::stop_token& stop) {
     bool found = false;
     for (SetSetup set : std::vector(missing_.sets)) {
-        if (set.source != SetSetup::Source::StandIn && holdsImagesOf(folder, *set.images)) {
+        if (set.source != SetSetup::Source::StandIn && isFolderOf(folder, set)) {
             halt();
             set.root = folder;
             restoreSet(set, stop);

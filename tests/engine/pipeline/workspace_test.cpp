@@ -134,6 +134,38 @@ private slots:
         QCOMPARE(reopened.snapshot->progress.fromCache, 34);
     }
 
+    void anEditedFolderIsNotExchangedForItsBackup() {
+        const Project project;
+        fs::rename(project.root / "images", project.root / "backup");
+        writeColourClasses(project.root / "images", 12, 77);
+        QCOMPARE(Reopened(project.root / "work.oodscope").snapshot->sets.at(0).images->root,
+                 project.root / "images");
+    }
+
+    void anotherDaysFramesAreNotTakenForASet() {
+        const ScratchFolder frames;
+        for (unsigned frame = 0; frame < 8; ++frame) {
+            const fs::path file =
+                frames / (frame < 4 ? "day1" : "day2") / (std::to_string(frame % 4) + ".bmp");
+            save(scene(frame), file);
+            fs::last_write_time(file, fs::last_write_time(file) - std::chrono::hours(frame));
+        }
+        const Project project([&](Session& session) { session.addSet(frames / "day2", Role::Audit); });
+        const ScratchFolder far;
+        fs::copy(frames.path(), far.path(), wholeTree);
+        fs::remove_all(frames / "day2");
+        const fs::path file = project.root / "work.oodscope";
+        QCOMPARE(Reopened(file, {far.path()}).snapshot->sets.at(1).images->root.filename(), "day2");
+
+        Reopened lacking(file, {far / "day1"});
+        QCOMPARE(lacking.snapshot->setup->missingSets, 1);
+        lacking.session.addSet(far / "day1", Role::Audit);
+        QCOMPARE(lacking.session.wait()->setup->missingSets, 1);
+        Setup other = *lacking.session.wait()->setup;
+        other.sets.pop_back();
+        QVERIFY(markOf(lacking.workspace.marksUnder(other), *other.sets.back().images, 0) == nullptr);
+    }
+
     void whatIsMissingIsKeptUntilItTurnsUp() {
         const Project project([](Session& session) { session.chooseTemperature({2}); });
         const ScratchFolder far;
