@@ -64,6 +64,25 @@ QJsonArray detectionBy(const QString& score, const QJsonObject& figures) {
     return rows;
 }
 
+/// Scores that differ in their last digits can break a tie, after which an interval is resampled with other
+/// draws. Takes the command line's for each that is within a tenth of its width.
+QJsonArray withResamplingNoiseTakenOut(QJsonArray rows, const QJsonArray& expected) {
+    for (qsizetype index = 0; index < std::min(rows.size(), expected.size()); ++index) {
+        QJsonObject row = rows[index].toObject();
+        for (const QString& key : row.keys().filter("_interval")) {
+            const QJsonValue own = row[key];
+            const QJsonValue other = expected[index][key];
+            const auto isNear = [&](int end) {
+                return std::abs(own[end].toDouble() - other[end].toDouble()) <=
+                       (other[1].toDouble() - other[0].toDouble()) / 10;
+            };
+            row[key] = own.isArray() && isNear(0) && isNear(1) ? other : own;
+        }
+        rows[index] = row;
+    }
+    return rows;
+}
+
 } // namespace
 
 class RandomActionsTest : public QObject {
@@ -93,11 +112,16 @@ class RandomActionsTest : public QObject {
         for (const char* key : {"verdict", "sets", "temperature", "marks", "overlaps", "problems"}) {
             QCOMPARE(differenceIn(shown[key], printed[key], key), "");
         }
-        QCOMPARE(differenceIn(detectionBy(score, shown), detectionBy(score, printed), "detection"), "");
-
         const QList<CsvRow> rows = readPlainCsv(files / "window.csv");
         const QList<CsvRow> expected = readPlainCsv(files / "cli.csv");
         QCOMPARE(rows.size(), expected.size());
+        const auto scoreIn = [&](const CsvRow& row) { return row["score_" + score]; };
+        QJsonArray detection = detectionBy(score, shown);
+        if (!std::ranges::equal(rows, expected, {}, scoreIn, scoreIn)) {
+            qInfo("Comparison %d: the last digits of %s differ", compared_, qPrintable(score));
+            detection = withResamplingNoiseTakenOut(detection, detectionBy(score, printed));
+        }
+        QCOMPARE(differenceIn(detection, detectionBy(score, printed), "detection"), "");
         for (qsizetype row = 0; row < rows.size(); ++row) {
             for (const char* column : {"path", "set", "label", "predicted", "accepted", "mark"}) {
                 QCOMPARE(rows[row][column], expected[row][column]);
@@ -109,7 +133,7 @@ class RandomActionsTest : public QObject {
         }
         if (ui.state().threshold()) {
             QCOMPARE(numberIn(ui.figure("flagged")), std::ranges::count_if(expected, [](const CsvRow& row) {
-                         return row["accepted"] == "0";
+                         return row["accepted"] == "0" && row["role"] != "fit";
                      }));
         }
     }
