@@ -4,6 +4,7 @@
 #include "app/cli/waiting.h"
 #include "core/error.h"
 #include "core/file_paths.h"
+#include "pipeline/stored_cut.h"
 #include "pipeline/workspace.h"
 #include "resources/demo.h"
 
@@ -129,7 +130,8 @@ Marks restoreWorkspace(Session& session, ScoreCommand& command) {
         command.results = given;
         takeUnstated(command, ruled);
     } else if (std::holds_alternative<FixedCut>(command.results.goal) &&
-               !command.flags.contains("--threshold") && !hasSameScale(*stored, *restored->setup)) {
+               !command.flags.contains("--threshold") &&
+               !hasSameScale(*stored, *restored->setup, restored->model->layout)) {
         command.results.goal = {};
     }
     if (restored->setup->run->hash != stored->run->hash && !command.flags.contains("--temperature")) {

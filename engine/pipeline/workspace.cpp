@@ -3,46 +3,9 @@
 #include "formats/file_fault.h"
 #include "pipeline/threshold.h"
 #include "pipeline/work/relocation.h"
-#include "score/registry.h"
 #include "store/workspace_file.h"
 
 namespace oodscope {
-namespace {
-
-/// The sets whose images have a say in the scores of others.
-std::vector<const ImageList*> referencesOf(const Setup& setup) {
-    const auto score =
-        std::ranges::find(scoreRegistry(), setup.score, [](const auto& known) { return known->id; });
-    const bool usesAll =
-        setup.run->wantsHead || (score != scoreRegistry().end() && (*score)->kind() == ScoreKind::Pooled);
-    const bool isFitted = score != scoreRegistry().end() && (*score)->kind() == ScoreKind::Fitted;
-    const Role reference =
-        std::ranges::count(setup.sets, Role::Fit, &SetSetup::role) > 0 ? Role::Fit : Role::Id;
-    std::vector<const ImageList*> lists;
-    for (const SetSetup& set : setup.sets) {
-        if ((usesAll && set.role != Role::Ood) || (isFitted && set.role == reference)) {
-            lists.push_back(set.images.get());
-        }
-    }
-    return lists;
-}
-
-bool haveSameFiles(const ImageList* one, const ImageList* other) {
-    return one->paths == other->paths &&
-           std::ranges::equal(one->stamps, other->stamps, {}, &FileStamp::size, &FileStamp::size);
-}
-
-} // namespace
-
-bool hasSameScale(const Setup& stored, const Setup& now) {
-    const auto choicesOf = [](const Setup& setup) {
-        const RunSetup& run = *setup.run;
-        return std::tie(run.hash, run.preprocessing, run.precision.format, run.wantsHead, setup.score,
-                        setup.settings);
-    };
-    return stored.run && now.run && choicesOf(stored) == choicesOf(now) &&
-           std::ranges::is_permutation(referencesOf(stored), referencesOf(now), haveSameFiles);
-}
 
 Workspace::Workspace(std::filesystem::path file, Mode mode)
     : file_(std::move(file)), store_(namingFile(file_, [&] {

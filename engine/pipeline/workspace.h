@@ -9,9 +9,6 @@ class WorkspaceFile;
 
 inline constexpr std::string_view workspaceExtension = ".oodscope";
 
-/// Whether a cut that was set by hand under the stored setup means the same under the present one.
-bool hasSameScale(const Setup& stored, const Setup& now);
-
 /// The saved work: a setup, and review marks. What a call has written survives a kill, and several windows
 /// and programs may share the file. For one thread at a time; the calls touch the disk, and throw InputError.
 class Workspace {

@@ -44,6 +44,7 @@ private slots:
         QTest::addColumn<bool>("isFitted");
         QTest::newRow("knn") << true;
         QTest::newRow("energy") << false;
+        QTest::newRow("scale") << false;
     }
 
     void aFixedCutLastsAsLongAsItsStatistics() {
@@ -59,6 +60,32 @@ private slots:
         const CliResult result = reopen();
         QVERIFY(givesTheSame());
         QCOMPARE(result.out.contains("has been reset"), isFitted);
+    }
+
+    void aFixedCutOutlastsAHoldOutFromSingleFiles() {
+        Arguments call{"score", fixture("models/padded.th"), "--size", "12x14"};
+        for (const char* kind : {"cat", "dog"}) {
+            writeImages(file(kind), 30, kind[0]);
+            for (const fs::directory_entry& image : fs::directory_iterator(file(kind))) {
+                call = call + Arguments{"--id", image.path()};
+            }
+        }
+        VERIFY_RAN(callCli(call + Arguments{"--hold-out", "dog", "--threshold", "1000", "--save",
+                                            file("w.oodscope"), "--json", file("first.json")}));
+        VERIFY_RAN(reopen({"--json", file("again.json")}));
+        QCOMPARE(readJson(file("again.json"))["verdict"], readJson(file("first.json"))["verdict"]);
+    }
+
+    void aHeldOutImageDoesNotLeaveItsRowToANamesake() {
+        writeImages(file("id/a"), 1);
+        writeImages(file("id/b"), 1);
+        fs::remove(file("id/0.png"));
+        writeFile(file("labels.csv"), "path,label\n0.png,1\n1.png,2\n");
+        VERIFY_RAN(callCli({"score", fixture("models/padded.th"), "--size", "12x14", "--id", file("id"),
+                            "--labels", file("labels.csv"), "--hold-out", "a", "--csv", file("first.csv")}));
+        const QList<CsvRow> rows = readPlainCsv(file("first.csv"));
+        QCOMPARE(rowFor(rows, "id", "1.png")["label"], "2");
+        QCOMPARE(rowFor(rows, "id", "b/0.png").value("label", "no row"), "");
     }
 
     void aThresholdFileIsReadAgain() {

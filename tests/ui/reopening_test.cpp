@@ -69,6 +69,25 @@ private slots:
         WindowDriver ui;
         reopen(ui);
         QVERIFY(ui.state().setting().goal() == ThresholdGoal());
+
+        ui.state().keep(0.8);
+        QTRY_VERIFY(Workspace(file("w.oodscope"), Workspace::Mode::Open).setup().thresholdFile.empty());
+    }
+
+    void aFixedCutWaitsForItsFitSet() {
+        writeColourClasses(file("fit"), 12, 300);
+        saveAfter([this](WindowDriver& ui) {
+            ui.drop({file("fit")}, Role::Fit);
+            ui.state().cutAt(-1.25);
+        });
+        const ScratchFolder far;
+        fs::copy(file("fit"), far / "fit", fs::copy_options::recursive);
+        fs::remove_all(file("fit"));
+        WindowDriver ui;
+        reopen(ui);
+        QVERIFY(ui.state().setting().goal() == ThresholdGoal());
+        ui.drop({far / "fit"});
+        QVERIFY(ui.state().setting().goal() == ThresholdGoal(FixedCut{-1.25}));
     }
 
     void aGoalOutlastsFilesThatAreMissing() {

@@ -1,5 +1,6 @@
 #include "ui/state/workspace_state.h"
 
+#include "pipeline/stored_cut.h"
 #include "pipeline/workspace.h"
 #include "resources/demo.h"
 #include "ui/common/wording.h"
@@ -79,11 +80,12 @@ WorkspaceState::WorkspaceState(SharedState& state)
     looking_.start(1000);
     connect(&state, &SharedState::verdictsChanged, this, &WorkspaceState::follow);
     connect(&state, &SharedState::progressChanged, this, [this] {
-        if (awaitsScores_ && state_.snapshot()->progress.activity == Activity::Idle &&
-            state_.snapshot()->model) {
+        const SnapshotPtr now = state_.snapshot();
+        if (awaitsScores_ && now->progress.activity == Activity::Idle && now->model &&
+            !lacksReference(*now->setup, now->model->layout)) {
             awaitsScores_ = false;
-            state_.aimFor(hasSameScale(*opened_, *state_.snapshot()->setup) ? ThresholdGoal(goal_)
-                                                                            : ThresholdGoal());
+            state_.aimFor(hasSameScale(*opened_, *now->setup, now->model->layout) ? ThresholdGoal(goal_)
+                                                                                  : ThresholdGoal());
         }
     });
 }
@@ -94,18 +96,20 @@ WorkspaceState::~WorkspaceState() {
 
 void WorkspaceState::follow() {
     const std::shared_ptr<const Setup> now = state_.snapshot()->setup;
-
+    const std::optional<ModelInfo>& model = state_.snapshot()->model;
     if (now->identity == setup_->identity) {
         // Whoever changes the scale or the goal meanwhile has given the stored cut up.
         awaitsScores_ = awaitsScores_ && state_.setting().goal() == ThresholdGoal() &&
-                        (now == setup_ || !now->run || hasSameScale(*opened_, *now));
+                        (now == setup_ || !model || hasSameScale(*opened_, *now, model->layout));
         setup_ = now;
+        isRuled_ = state_.snapshot()->rule != nullptr;
         goal_ = awaitsScores_ ? goal_ : state_.setting().goal();
         saving_.start();
         return;
     }
     saveSetup();
     setup_ = now;
+    isRuled_ = state_.snapshot()->rule != nullptr;
     see({});
     const auto opened = opening_.extract(now->identity);
     desk_ = opened ? opened.mapped().first : std::make_shared<Desk>();
@@ -164,6 +168,10 @@ void WorkspaceState::saveSetup() {
 Setup WorkspaceState::withGoal() const {
     Setup setup = *setup_;
     setup.goal = goal_;
+    // A goal that was set in place of a missing threshold file replaces it.
+    if (!isRuled_ && goal_ != ThresholdGoal()) {
+        setup.thresholdFile.clear();
+    }
     return setup;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/image_names.h"
 #include "formats/user_text.h"
+#include "pipeline/datasets.h"
 #include "pipeline/labels/folded_text.h"
 
 #include <limits>
@@ -48,16 +49,32 @@ std::string splitOf(const LabelRow& row, const std::string& fileStem) {
     return row.split.empty() ? fileStem : row.split;
 }
 
-/// Where the set would lie if it were that split, among the folders that exist.
+/// As train is in data/train_images/1.jpg.
+bool isWordOf(std::string_view word, std::string_view path) {
+    const auto isLetterAt = [&](std::size_t at) {
+        return at < path.size() && std::isalpha(static_cast<unsigned char>(path[at])) != 0;
+    };
+    for (std::size_t at = path.find(word); at != std::string_view::npos; at = path.find(word, at + 1)) {
+        if (!isLetterAt(at - 1) && !isLetterAt(at + word.size())) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// Where the set would lie if it were that part of its dataset, among the folders that exist.
 std::vector<fs::path> twinsOf(const fs::path& root, const std::string& split) {
     std::vector<fs::path> twins;
-    for (fs::path part = root; part.has_filename(); part = part.parent_path()) {
-        if (part.filename() == split) {
-            return {};
+    for (fs::path part = root; proposedRole(split) != Role::Audit && part.has_filename();
+         part = part.parent_path()) {
+        // val_256 is a copy of val, with its labels.
+        if (isWordOf(split, part.filename().native())) {
+            break;
         }
         std::error_code none;
         fs::path twin = part.parent_path() / split / root.lexically_relative(part);
-        if (fs::is_directory(twin, none) && !fs::equivalent(twin, root, none)) {
+        if (proposedRole(part) != Role::Audit && fs::is_directory(twin, none) &&
+            !fs::equivalent(twin, root, none)) {
             twins.push_back(std::move(twin));
         }
     }
@@ -80,12 +97,12 @@ RowFinder::RowFinder(const LabelFile& file) : file_(file) {
     }
 }
 
-void RowFinder::consider(std::string_view key, RowFit fit, std::string_view name,
+void RowFinder::consider(std::string_view key, RowFit fit, std::string_view path,
                          std::optional<FoundRow>& best) const {
     for (auto [entry, end] = rowsByKey_.equal_range(key); entry != end; ++entry) {
         const LabelRow& row = file_.rows[entry->second];
-        const auto alike = likeness(nameIn(row.image), name);
-        if (!alike) {
+        const auto alike = likeness(nameIn(row.image), nameIn(path));
+        if (!alike || (row.label.empty() && !isWordOf(row.split, path))) {
             continue;
         }
         fit.name = *alike;
@@ -162,18 +179,17 @@ std::vector<std::optional<FoundRow>> RowFinder::find(const ImageList& images) co
         const std::string path = root + relative;
         const std::string fullKey = keyOf(path);
         const std::string_view key = fullKey;
-        const std::string_view name = nameIn(relative);
         const int ownParts = partsIn(relative);
         std::size_t slash = key.size();
         for (int parts = 1; parts <= mostParts_ && slash > 0; ++parts) {
             slash = key.rfind('/', slash - 1);
             const bool startsAtHome = slash + 1 == homeLength && path.starts_with(home);
             consider(key.substr(slash + 1),
-                     {startsAtHome ? std::numeric_limits<int>::max() : parts, parts >= ownParts}, name,
+                     {startsAtHome ? std::numeric_limits<int>::max() : parts, parts >= ownParts}, path,
                      found[index]);
         }
         if (formerPlace) {
-            consider(keyOf(formerPlace->first + "/" + relative), {ownParts + formerPlace->second, true}, name,
+            consider(keyOf(formerPlace->first + "/" + relative), {ownParts + formerPlace->second, true}, path,
                      found[index]);
         }
     }

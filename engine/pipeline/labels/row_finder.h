@@ -35,7 +35,7 @@ private:
         using is_transparent = void;
     };
 
-    void consider(std::string_view key, RowFit fit, std::string_view name,
+    void consider(std::string_view key, RowFit fit, std::string_view path,
                   std::optional<FoundRow>& best) const;
     /// A row for train's 1.jpg does not label test's, even when only test is open.
     void dropRowsOfTwins(const ImageList& images, std::span<std::optional<FoundRow>> found) const;

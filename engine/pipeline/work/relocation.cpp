@@ -88,10 +88,13 @@ std::pair<bool, bool> evidenceFor(const fs::path& folder, const SetSetup& set) {
 }
 
 std::optional<fs::path> findUnder(std::span<const fs::path> hints, const SetSetup& set) {
-    std::set<fs::path> found;
+    std::vector<fs::path> found;
     for (const fs::path& hint : hints) {
-        std::ranges::copy_if(searchUnder(hint, *set.images, 2), std::inserter(found, found.end()),
-                             [&](const fs::path& folder) { return isFolderOf(folder, set); });
+        for (const fs::path& folder : searchUnder(hint, *set.images, 2)) {
+            if (isFolderOf(folder, set) && std::ranges::count(found, folder) == 0) {
+                found.push_back(folder);
+            }
+        }
     }
     if (found.empty()) {
         return std::nullopt;
@@ -108,19 +111,20 @@ std::optional<fs::path> findFolder(const SetSetup& set, std::span<const Move> mo
     const ImageList& list = *set.images;
     // A copy of the workspace beside a copy of the images means that copy.
     const Move& ofWorkspace = moves.front();
-    if (ofWorkspace.from != ofWorkspace.to && liesInside(set.root, ofWorkspace.from) &&
-        holdsNamesOf(after(ofWorkspace, set.root), list)) {
-        return after(ofWorkspace, set.root);
-    }
-    if (holdsImagesOf(set.root, list)) {
-        return set.root;
+    const fs::path beside = liesInside(set.root, ofWorkspace.from) ? after(ofWorkspace, set.root) : set.root;
+    for (const fs::path& folder : {beside, set.root}) {
+        if (holdsImagesOf(folder, list)) {
+            return folder;
+        }
     }
     if (auto hinted = findUnder(hints, set)) {
         return hinted;
     }
     // Its files were edited. A backup nearby would match better, and must not be taken for it.
-    if (holdsNamesOf(set.root, list)) {
-        return set.root;
+    for (const fs::path& folder : {beside, set.root}) {
+        if (holdsNamesOf(folder, list)) {
+            return folder;
+        }
     }
     for (const Move& move : moves) {
         if (holdsImagesOf(after(move, set.root), list)) {

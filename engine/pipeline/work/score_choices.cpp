@@ -61,9 +61,15 @@ bool hasSingleLogit(const ModelInfo& model) {
            model.checkRows[model.layout.rowWidth()] == 0;
 }
 
+Role sourceRoleOf(ScoreKind kind, const OutputLayout& layout, const std::function<bool(Role)>& hasSet) {
+    if (hasSet(Role::Fit) && !(kind == ScoreKind::Perturbing && hasSet(Role::Id))) {
+        return Role::Fit;
+    }
+    return hasSet(Role::Id) || layout.classes > 0 ? Role::Id : Role::Audit;
+}
+
 Role referenceRoleOf(const Run& run, const SetCollection& sets) {
-    const Role usual = sets.referenceRole();
-    return sets.has(usual) || run.info().layout.classes > 0 ? usual : Role::Audit;
+    return sourceRoleOf(ScoreKind::Fitted, run.info().layout, [&](Role role) { return sets.has(role); });
 }
 
 std::string whyModelCannot(std::size_t score, const Run& run) {
@@ -116,7 +122,7 @@ std::string basisOf(std::size_t score, const Run& run, const SetCollection& sets
                setsText(sets, [](Role) { return true; });
     }
     const Role source =
-        method.kind() == ScoreKind::Perturbing && sets.has(Role::Id) ? Role::Id : referenceRoleOf(run, sets);
+        sourceRoleOf(method.kind(), run.info().layout, [&](Role role) { return sets.has(role); });
     return own + setsText(sets, [&](Role role) { return method.needs.referenceImages && role == source; });
 }
 

@@ -27,6 +27,8 @@ bool hasFallback(std::size_t score);
 /// The role that statistics are fitted on. A model with no classifier has no score without them, so it judges
 /// audit images by each other when there is nothing else.
 Role referenceRoleOf(const Run& run, const SetCollection& sets);
+/// The same for any kind of score. A perturbing one is tuned on id where it can be.
+Role sourceRoleOf(ScoreKind kind, const OutputLayout& layout, const std::function<bool(Role)>& hasSet);
 
 bool hasSingleLogit(const ModelInfo& model);
 

@@ -13,7 +13,9 @@ void SetCollection::matchLabelFile() {
     MatchedLists lists;
     for (const SetResults& set : sets_) {
         const SetView& view = set.view();
-        views.push_back({.role = view.role, .images = view.images});
+        views.push_back({.role = view.role,
+                         .origin = loose_.contains(view.id) ? SetOrigin::Folder : view.origin,
+                         .images = view.images});
         lists.emplace_back(view.images, view.role == Role::Ood);
     }
     if (std::exchange(matchedLists_, lists) == lists) {

@@ -1,10 +1,10 @@
 // How a Workbench tells what it holds, and gets there again.
 #include "core/error.h"
 #include "core/file_paths.h"
+#include "pipeline/stored_cut.h"
 #include "pipeline/threshold_file.h"
 #include "pipeline/work/relocation.h"
 #include "pipeline/work/workbench.h"
-#include "pipeline/workspace.h"
 #include "score/registry.h"
 
 #include <format>
@@ -113,7 +113,7 @@ void Workbench::restore(const Setup& stored, std::span<const std::byte> demo, co
     }
     restoring_.reset();
     if (run_ && run_->info().hash == stored.run->hash && std::holds_alternative<FixedCut>(stored.goal) &&
-        stored.thresholdFile.empty() && !hasSameScale(stored, setup())) {
+        stored.thresholdFile.empty() && !hasSameScale(stored, setup(), run_->info().layout)) {
         run_->addNote("The images that its score is fitted on have changed since the workspace was saved, so "
                       "the fixed threshold has been reset.");
     }

@@ -110,10 +110,18 @@ private slots:
                  "eel|cat");
     }
 
-    void aHeldOutImageDoesNotLeaveItsRowToANamesake() {
-        SetView held = setAt("/d/a", {"0.png"}, Role::Ood);
-        held.origin = SetOrigin::Part;
-        QCOMPARE(match({{"0.png", "cat"}}, {held, setAt("/d/b", {"0.png"})}).labels, "|");
+    void masksAndResizedCopiesAreNoOtherSplit() {
+        const test::ScratchFolder folder;
+        for (const char* file : {"images/0.png", "labels/0.png", "val/0.png", "val_256/0.png"}) {
+            test::writeFile(folder / file, "");
+        }
+        QCOMPARE(match({{"0.png", "cat"}}, {setAt(folder / "images", {"0.png"})}).labels, "cat");
+        QCOMPARE(match({{"0.png", "cat"}}, {setAt(folder / "val_256", {"0.png"})}, "/d/val.txt").labels,
+                 "cat");
+        QCOMPARE(match({{"0.png", "cat", "train"}, {"0.png", "", "test"}},
+                       {setAt("/latest/train_images", {"0.png"})})
+                     .labels,
+                 "cat");
     }
 
     void rowsForANeighbourAreNotTakenForAMovedFolder() {
