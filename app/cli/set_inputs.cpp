@@ -54,7 +54,9 @@ void checkLabelsMatch(const Snapshot& snapshot) {
         "--labels: no row names an image outside the ood sets. A row's path must be the end of "
         "its image's path.";
     for (const std::string& note : snapshot.model->notes) {
-        message = note.ends_with("only a detector can use.") ? "--labels: " + note : message;
+        if (note.ends_with("only a detector can use.")) {
+            message.assign("--labels: ").append(note);
+        }
     }
     for (const SetView& set : snapshot.sets) {
         for (const std::string& note : set.notes) {

@@ -133,7 +133,7 @@ void timeReopening(const fs::path& folder) {
 } // namespace
 } // namespace oodscope
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
     using namespace oodscope;
     const std::string_view step = argc > 2 ? argv[2] : "";
     if (!(step == "make" && argc > 4) && !(step == "open" && argc == 4) && !(step == "reopen" && argc == 3)) {
@@ -152,4 +152,7 @@ int main(int argc, char** argv) {
     const std::jthread memory(watchPrivateMemory);
     step == "open" ? timeOpening(folder, argv[3]) : timeReopening(folder);
     return 0;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
 }

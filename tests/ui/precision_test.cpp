@@ -47,7 +47,7 @@ private slots:
         ui.settle();
         VERIFY_CONTAINS(shownPrecision(ui), "int8");
         QVERIFY(keyOf(ui.snapshot().model->precision) != keyOf(first));
-        QVERIFY(ui.snapshot().model->notes == std::vector<std::string>());
+        QVERIFY(ui.snapshot().model->notes.empty());
         QCOMPARE(ui.set(Role::Ood).counts.waiting, 0);
 
         // A number on one precision's scale means nothing on another's.
