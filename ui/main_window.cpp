@@ -167,13 +167,14 @@ void MainWindow::followSession() {
         std::exchange(openAfresh_, {})();
     }
     isStartingAfresh_ = isStartingAfresh_ && (openAfresh_ || isEmpty(snapshot));
-    if (isStartingAfresh_) {
-        return;
-    }
-    if (const int page = isEmpty(snapshot) ? 0 : 1; page != pages_->currentIndex()) {
+    // The empty snapshot may never be seen, if the user opens something at once.
+    if (const int page = isEmpty(snapshot) && !isStartingAfresh_ ? 0 : 1; page != pages_->currentIndex()) {
         pages_->setCurrentIndex(page);
         // Qt would pick the list of scores, where a stray letter chooses another.
         pages_->currentWidget()->setFocus();
+    }
+    if (isStartingAfresh_) {
+        return;
     }
     // A step would otherwise put the demo in the place of what the user has just opened.
     const auto isOwnIdSet = [this](const SetView& set) {
@@ -206,6 +207,7 @@ void MainWindow::dragLeaveEvent(QDragLeaveEvent* /*event*/) {
 
 void MainWindow::dropEvent(QDropEvent* event) {
     overlay_->hide();
+    openAfresh_ = {}; // What is dropped takes its place.
     openAll(*state_, localPaths(*event->mimeData()), overlay_->roleAt(event->position().toPoint()));
     acceptAsCopy(event);
 }

@@ -79,6 +79,14 @@ private slots:
         QCOMPARE(ui.tableRow("modelFacts", "Classes"), QStringList{"4"});
     }
 
+    void whatIsOpenedRightAfterAResetIsShown() {
+        WindowDriver ui;
+        ui.window().reset();
+        ui.state().session().openModel({.path = demoFiles().model});
+        ui.settle();
+        QVERIFY(ui.find<QWidget>("sidebar")->isVisible());
+    }
+
     void eachZoneGivesItsRole() {
         const ScratchFolder scratch;
         WindowDriver ui;

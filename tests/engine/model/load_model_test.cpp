@@ -1,4 +1,7 @@
 #include "model/files/load_model.h"
+
+#include <ATen/Context.h>
+
 #include "tests/support/fixture_input.h"
 #include "tests/support/test_support.h"
 
@@ -131,6 +134,7 @@ private slots:
 
     void unusableScriptsAreRefusedWithTheCause() {
         QFETCH(const QString, cause);
+        at::manual_seed(1); // A dropout of seven features draws the same mask twice in one run of 128.
         const QString message = test::messageOf([] { load(QTest::currentDataTag()); });
         VERIFY_CONTAINS(message, cause);
         QVERIFY(message.startsWith(QTest::currentDataTag()));
