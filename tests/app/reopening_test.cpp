@@ -24,7 +24,16 @@ class ReopeningTest : public QObject {
         return callCli(Arguments{"score", file("w.oodscope"), "--csv", file("again.csv")} + more);
     }
 
-    bool givesTheSame() const { return readFile(file("first.csv")) == readFile(file("again.csv")); }
+    /// A fitted score's last digits depend on the blocks that it was worked out in.
+    bool givesTheSame() const {
+        const auto agree = [](const QString& one, const QString& other) {
+            const double value = one.toDouble();
+            return one == other || std::abs(value - other.toDouble()) < 1e-5 * std::abs(value);
+        };
+        return std::ranges::equal(
+            readPlainCsv(file("first.csv")), readPlainCsv(file("again.csv")),
+            [&](const CsvRow& one, const CsvRow& other) { return std::ranges::equal(one, other, agree); });
+    }
 
     void change(const std::function<void(Setup&)>& edit) const {
         Workspace workspace(file("w.oodscope"), Workspace::Mode::Open);
