@@ -102,14 +102,14 @@ void WorkspaceState::follow() {
         awaitsScores_ = awaitsScores_ && state_.setting().goal() == ThresholdGoal() &&
                         (now == setup_ || !model || hasSameScale(*opened_, *now, model->layout));
         setup_ = now;
-        isRuled_ = state_.snapshot()->rule != nullptr;
         goal_ = awaitsScores_ ? goal_ : state_.setting().goal();
+        hasOwnGoal_ = !state_.snapshot()->rule && goal_ != ThresholdGoal();
         saving_.start();
         return;
     }
     saveSetup();
     setup_ = now;
-    isRuled_ = state_.snapshot()->rule != nullptr;
+    hasOwnGoal_ = false;
     see({});
     const auto opened = opening_.extract(now->identity);
     desk_ = opened ? opened.mapped().first : std::make_shared<Desk>();
@@ -169,7 +169,7 @@ Setup WorkspaceState::withGoal() const {
     Setup setup = *setup_;
     setup.goal = goal_;
     // A goal that was set in place of a missing threshold file replaces it.
-    if (!isRuled_ && goal_ != ThresholdGoal()) {
+    if (hasOwnGoal_) {
         setup.thresholdFile.clear();
     }
     return setup;

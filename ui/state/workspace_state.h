@@ -69,7 +69,7 @@ private:
     ThresholdGoal goal_;
     bool awaitsScores_ = false;           ///< A stored cut means nothing until the scores are final.
     std::shared_ptr<const Setup> opened_; ///< As it was stored.
-    bool isRuled_ = false;                ///< A threshold file is in force under `setup_`.
+    bool hasOwnGoal_ = false;             ///< Neither the default nor a threshold file's.
     int tasks_ = 0;
     QTimer saving_;
     QTimer looking_;     ///< For marks from other windows.
