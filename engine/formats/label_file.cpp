@@ -64,7 +64,6 @@ void dropRepeats(std::vector<LabelRow>& rows) {
                         inQuotes(conflict[1].label), conflict[1].line));
     }
     rows.erase(std::ranges::unique(rows, {}, subject).begin(), rows.end());
-    std::ranges::sort(rows, {}, &LabelRow::line);
 }
 
 /// A blank row for test's 0.png says that the row for train's does not mean it.
@@ -119,6 +118,7 @@ std::vector<LabelRow> rowsIn(std::string_view text) {
     }
     dropRepeats(rows);
     addTellingBlanks(rows, std::move(blanks));
+    std::ranges::sort(rows, {}, &LabelRow::line);
     return rows;
 }
 

@@ -54,7 +54,12 @@ void readLabels(const fs::path& file) {
     const std::vector<LabelRow> rows = readLabelFile(file);
     require(!rows.empty() && std::ranges::is_sorted(rows, {}, &LabelRow::line), "rows in the file's order");
     for (const LabelRow& row : rows) {
-        require(!row.label.empty() && !row.image.empty() && row.image.front() != '/', "a label and a path");
+        require(!row.image.empty() && row.image.front() != '/', "a path");
+        const auto isLabelledNamesake = [&](const LabelRow& other) {
+            return other.image == row.image && other.split != row.split && !other.label.empty();
+        };
+        require(!row.label.empty() || std::ranges::any_of(rows, isLabelledNamesake),
+                "a label, or a namesake with one");
     }
 }
 
